@@ -9,11 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/Options.cmake)
-# The launcher puts a toolkit here on a machine that has none.
-if(NOT CUDAToolkit_ROOT AND EXISTS "${PROJECT_SOURCE_DIR}/.cudalab/cuda/bin/nvcc")
-  set(CUDAToolkit_ROOT "${PROJECT_SOURCE_DIR}/.cudalab/cuda")
-endif()
-find_package(CUDAToolkit 12 REQUIRED)
+include(cmake/Toolkit.cmake)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)

@@ -5,19 +5,20 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # CUDA 12 works with every driver from 525 on. With driver 580 or later, 13.0 works too.
+  # CUDA 12 works with every driver from 525 on. With driver 580 or later, CUDA 13 works too.
   - cuda-version=12.9
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cccl
   - libcurand-dev
+  # CUDA 12 refuses GCC 15, and the headers of glibc 2.41.
   - gxx=14
+  - sysroot_linux-64<2.41
   - binutils
   - conda-gcc-specs  # lets nvcc find the libraries below
   - cmake>=3.21
   - ninja
   - gtest
-  - gmock
   - cli11
   - fmt
   - nlohmann_json
@@ -27,6 +28,8 @@ dependencies:
   - libpng
   - libarchive
   - libseccomp
+  - cmark-gfm
+  - pugixml
   - bubblewrap
   - glfw  # only for --window
   - zlib

@@ -1,21 +1,25 @@
 # shellcheck shell=bash
 # Brings the tool and the simulator up to date, in silence when they already are.
 
-# CMake refuses a cache from before the checkout moved, and keeps the paths of a toolkit that is gone.
-is_configured() {
+# CMake refuses a cache from before the checkout moved.
+has_cache() {
   local cache=$CUDALAB_BUILD_DIR/CMakeCache.txt
   [[ -e $CUDALAB_BUILD_DIR/build.ninja && -e $cache ]] &&
-    [[ $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$cache") -ef $CUDALAB_ROOT ]] &&
-    [[ -x $(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:[A-Z]*=//p' "$cache") ]]
+    [[ $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$cache") -ef $CUDALAB_ROOT ]]
 }
+
+describe_toolkit() { stat --dereference --format='%n %s %Y' "${nvcc:?}" && echo "${host_compiler:-}"; }
+
+is_configured() { has_cache && [[ $(cat "$CUDALAB_BUILD_DIR/.toolkit" 2>/dev/null) == "$(describe_toolkit)" ]]; }
 
 # shellcheck disable=SC2120 # CI passes options for CMake
 configure() {
   local log=$CUDALAB_BUILD_DIR/configure.log
   say "Configuring cudalab..."
-  is_configured || rm -rf "$CUDALAB_BUILD_DIR"/{CMakeCache.txt,build.ninja}
+  has_cache || rm -rf "$CUDALAB_BUILD_DIR"/{CMakeCache.txt,build.ninja}
   (cd "$CUDALAB_ROOT" && cmake --preset release -B "$CUDALAB_BUILD_DIR" "$@") </dev/null >"$log" 2>&1 ||
     die_with_log "Configuring" "$log"
+  describe_toolkit >"$CUDALAB_BUILD_DIR/.toolkit"
 }
 
 # Turns Ninja's output into one live line on a terminal, and into a line for each quarter elsewhere.
@@ -40,9 +44,14 @@ build_tool() {
   if ! mkdir -p "$CUDALAB_BUILD_DIR" || [[ ! -w $CUDALAB_BUILD_DIR ]]; then
     die "cannot write to $CUDALAB_BUILD_DIR. Set CUDALAB_BUILD_DIR to a folder of your own."
   fi
+  if [[ $CUDALAB_ROOT$CUDALAB_BUILD_DIR == *[\'\&?]* ]] && ! at_least "$(ninja --version)" 1.13; then
+    say "This folder's path holds ', & or ?. Ninja before 1.13 misreads those, and builds everything again each time." \
+      "To avoid the wait, move or rename the folder."
+  fi
   {
     wait_for_lock 9 "building"
     is_configured || configure
+    use_toolkit
     NINJA_STATUS='[%f/%t] ' cmake --build "$CUDALAB_BUILD_DIR" --target cudalab cudalab_simulator </dev/null 2>&1 9>&- |
       tee "$log" | show_progress || die_with_log "Building" "$log"
   } 9>"$CUDALAB_BUILD_DIR/.lock"

@@ -1,12 +1,11 @@
 # shellcheck shell=bash
-# Finds out what this machine has. Changes nothing on disk.
+# Finds out what this machine has. Installs nothing.
 
 local_tools=$CUDALAB_ROOT/.cudalab
 
 # A header of each library, and the Debian or Ubuntu package that holds it. environment.yml lists the same libraries.
 libraries=(
   gtest/gtest.h:libgtest-dev
-  gmock/gmock.h:libgmock-dev
   CLI/CLI.hpp:libcli11-dev
   fmt/format.h:libfmt-dev
   nlohmann/json.hpp:nlohmann-json3-dev
@@ -16,6 +15,9 @@ libraries=(
   png.h:libpng-dev
   archive.h:libarchive-dev
   seccomp.h:libseccomp-dev
+  cmark-gfm.h:libcmark-gfm-dev
+  cmark-gfm-core-extensions.h:libcmark-gfm-extensions-dev
+  pugixml.hpp:libpugixml-dev
 )
 
 # at_least VERSION MINIMUM
@@ -28,37 +30,35 @@ has_cmake() {
   have cmake && [[ $(cmake --version) =~ [0-9]+\.[0-9]+ ]] && at_least "${BASH_REMATCH[0]}" 3.21
 }
 
-# Before 1.13, Ninja misreads these characters in a header's path, and so builds everything again each time.
-needs_newer_ninja() {
-  [[ $CUDALAB_ROOT${CUDALAB_BUILD_DIR:-} == *[\'\&?]* ]] && ! { have ninja && at_least "$(ninja --version)" 1.13; }
-}
-
-is_usable_nvcc() {
-  [[ -x $1 && $("$1" --version) =~ release\ 1[23]\. ]] || return
-  local toolkit header
-  toolkit=$(dirname "$(readlink -f "$1")")/..
-  for header in "$toolkit"/include/curand.h "$toolkit"/targets/*/include/curand.h "${1%/*}"/../include/curand.h; do
-    [[ -e $header ]] && return
-  done
-  return 1
-}
-
-# Puts the CMake, Ninja and CUDA Toolkit to use on PATH, and sets `nvcc` to the latter's compiler, or to nothing.
+# Puts what the launcher has installed on PATH. Optional programs may arrive while the tool runs.
 use_installed_tools() {
-  if is_installed_locally cmake; then PATH=$local_tools/cmake/cmake/data/bin:$PATH; fi
-  if is_installed_locally ninja; then PATH=$local_tools/ninja/bin:$PATH; fi
+  local folder folders=("$local_tools/bin")
+  if is_installed_locally cmake; then folders+=("$local_tools/cmake/cmake/data/bin"); fi
+  if is_installed_locally cuda; then folders+=("$local_tools/cuda/bin"); fi
+  for folder in "${folders[@]}"; do [[ :$PATH: == *":$folder:"* ]] || PATH=$folder:$PATH; done
+}
 
-  local candidate candidates=()
-  if is_installed_locally cuda; then candidates+=("$local_tools/cuda/bin/nvcc"); fi
-  candidates+=("$(command -v nvcc || true)" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" {/usr/local,/opt}/cuda/bin/nvcc)
-  nvcc=
-  for candidate in "${candidates[@]}"; do
-    if is_usable_nvcc "$candidate"; then
-      nvcc=$candidate
-      [[ $(command -v nvcc) == "$nvcc" ]] || PATH=${nvcc%/*}:$PATH
-      return
-    fi
-  done
+# Sets `nvcc` and `host_compiler` to a pair that works. If the installed toolkits fail, `nvcc_complaint` says how.
+# shellcheck disable=SC2034 # the other files read them
+find_toolkit() {
+  local answer status=0
+  nvcc='' host_compiler='' nvcc_complaint=''
+  answer=$("$CUDALAB_ROOT/scripts/launcher/find-nvcc" 2>&1) || status=$?
+  case $status in
+    0) { read -r nvcc && read -r host_compiler; } <<<"$answer"$'\n' ;;
+    1) nvcc_complaint=$answer ;;
+    3) ;;
+    *) say "$answer" && exit 2 ;;
+  esac
+  if [[ -z $nvcc && ${CUDAToolkit_ROOT:-} ]] && have g++; then
+    die "CUDAToolkit_ROOT names no toolkit that works. Change it, or unset it." "$answer"
+  fi
+}
+
+# Lets a plain `nvcc`, as in the handouts' commands, mean the pair that works.
+use_toolkit() {
+  [[ $(command -v nvcc) == "$nvcc" ]] || PATH=${nvcc%/*}:$PATH
+  if [[ $host_compiler ]]; then export NVCC_CCBIN=$host_compiler; fi
 }
 
 # Prints the missing apt packages, one a line. Asking the compiler finds libraries from any source, conda included.

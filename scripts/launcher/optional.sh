@@ -39,29 +39,36 @@ missing_for() {
   done
 }
 
-# install_optional FEATURE ask|once|given. With `once`, a refusal is remembered and the question is not put again.
+# may_install_optional FEATURE ask|once|given asks, remembers a refusal, and opens the log.
+may_install_optional() {
+  local refusal=${local_tools:?}/declined-$1
+  if [[ $2 != given ]] && ! user_agrees; then
+    if [[ -t 2 ]]; then mkdir -p "$local_tools" 2>/dev/null && touch "$refusal" 2>/dev/null; fi
+    say "Nothing was installed. To install them later: $CUDALAB_ROOT/scripts/install-optional --yes $1"
+    return 1
+  fi
+  rm -f "$refusal"
+  { mkdir -p "$local_tools" && : >>"${install_log:?}"; } 2>/dev/null || install_log=$(mktemp)
+}
+
+# install_optional FEATURE ask|once|given. With `once`, the question is not put again after a refusal.
 install_optional() {
-  local feature=$1 consent=$2 packages refusal=${local_tools:?}/declined-$1
+  local feature=$1 consent=$2 packages
   mapfile -t packages < <(missing_for "$feature")
   ((${#packages[@]})) || return 0
-  [[ $consent == once && -e $refusal ]] && return 1
+  [[ $consent == once && -e $local_tools/declined-$feature ]] && return 1
 
   say "The $feature feature needs a few things that this machine lacks:" "  from apt: ${packages[*]}"
   if ! can_use_apt; then
     say "That takes apt and root. Ask the machine's administrator, or see the end of environment.yml."
     return 1
   fi
-  if [[ $consent != given ]] && ! user_agrees; then
-    if [[ -t 2 ]]; then mkdir -p "$local_tools" 2>/dev/null && touch "$refusal" 2>/dev/null; fi
-    say "Nothing was installed. To install them later: $CUDALAB_ROOT/scripts/install-optional --yes $feature"
-    return 1
-  fi
-
-  { mkdir -p "$local_tools" && : >>"${install_log:?}"; } 2>/dev/null || install_log=$(mktemp)
-  (install_packages "${packages[@]}") || return 1
-  rm -f "$refusal"
+  if [[ ${packages[*]} == *oclgrind* ]]; then say "  from Debian 12, into .cudalab/, if apt has none: oclgrind"; fi
+  may_install_optional "$feature" "$consent" && (install_packages "${packages[@]}") || return 1
   # A newer cache makes the next build look for the optional libraries again.
   touch --no-create "$CUDALAB_BUILD_DIR/CMakeCache.txt" 2>/dev/null || true
+  if [[ $(missing_for "$feature") == *oclgrind* ]]; then install_oclgrind; fi
+  [[ -z $(missing_for "$feature") ]]
 }
 
 # offer_optional CONSENT ARGUMENT... installs what the command would like. It runs without, and then says what it lacks.

@@ -9,20 +9,25 @@ source "$CUDALAB_ROOT/scripts/launcher/detect.sh"
 source "$CUDALAB_ROOT/scripts/launcher/install.sh"
 # shellcheck source=scripts/launcher/optional.sh
 source "$CUDALAB_ROOT/scripts/launcher/optional.sh"
+# shellcheck source=scripts/launcher/oclgrind.sh
+source "$CUDALAB_ROOT/scripts/launcher/oclgrind.sh"
+# shellcheck source=scripts/launcher/nvidia.sh
+source "$CUDALAB_ROOT/scripts/launcher/nvidia.sh"
 
 # Lists the packages of an install that is under way. Their headers are there well before they work.
 unfinished_packages=$local_tools/unfinished-packages
 
-# Fills `packages` (from apt) and `downloads` (cmake, ninja, cuda_12 or cuda_13). Fails when nothing is missing.
+# Fills `packages` (from apt) and `downloads` (cmake, cuda_12 or cuda_13). Fails when nothing is missing.
 find_missing() {
+  use_installed_tools
+  find_toolkit
   mapfile -t packages < <(missing_packages)
   downloads=()
   has_cmake || downloads+=(cmake)
-  if needs_newer_ninja; then downloads+=(ninja); fi
   if [[ -z $nvcc ]]; then
     if gpu_needs_cuda_12 && conda_client >/dev/null; then downloads+=(cuda_12); else downloads+=(cuda_13); fi
   fi
-  if [[ ${downloads[*]} =~ cmake|ninja|cuda_13 ]] && ! python3 -m pip --version &>/dev/null; then packages+=(python3-pip); fi
+  if [[ ${downloads[*]} =~ cmake|cuda_13 ]] && ! python3 -m pip --version &>/dev/null; then packages+=(python3-pip); fi
   if [[ -s $unfinished_packages ]]; then
     mapfile -t packages < <(printf '%s\n' "${packages[@]}" | sort -u - "$unfinished_packages" | grep .)
   fi
@@ -31,12 +36,12 @@ find_missing() {
 
 describe_missing() {
   local download
+  if [[ $nvcc_complaint ]] && have g++; then say "$nvcc_complaint"; fi
   say "cudalab needs a few things that this machine lacks:"
   if ((${#packages[@]})); then say "  from apt: ${packages[*]}"; fi
   for download in "${downloads[@]}"; do
     case $download in
       cmake) say "  from PyPI, into .cudalab/: CMake" ;;
-      ninja) say "  from PyPI, into .cudalab/: a Ninja that can read this folder's name" ;;
       cuda_12) say "  from conda-forge, into .cudalab/: CUDA Toolkit 12, to suit this GPU and its driver" ;;
       cuda_13) say "  from PyPI, into .cudalab/: CUDA Toolkit 13" ;;
     esac
@@ -62,7 +67,6 @@ install_missing() {
   mkdir -p "$local_tools" || die "cannot write to $local_tools"
   {
     wait_for_lock 8 "setting up"
-    use_installed_tools
     find_missing || return 0 # the command that held the lock did it all
     : >"$install_log"
     if ((${#packages[@]})); then
@@ -70,11 +74,14 @@ install_missing() {
       # After a failure, as opposed to a kill, the packages may yet come from somewhere else.
       (install_packages "${packages[@]}") || { rm "$unfinished_packages" && exit 2; }
       rm "$unfinished_packages"
+      find_missing || return 0 # an installed nvcc may have lacked only g++
+      ((${#packages[@]} == 0)) || die "set-up ran, but this is still missing: ${packages[*]}. See $install_log"
     fi
     for download in "${downloads[@]}"; do "install_$download"; done
   } 8>"$local_tools/.lock"
-  use_installed_tools
-  if find_missing; then die "set-up ran, but this is still missing: ${packages[*]} ${downloads[*]}. See $install_log"; fi
+  find_missing || return 0
+  say ${nvcc_complaint:+"$nvcc_complaint"}
+  die "set-up ran, but this is still missing: ${downloads[*]}. See $install_log"
 }
 
 # set_up ask|given. Fails, having said why, when something is missing and may not be installed.
@@ -82,6 +89,11 @@ set_up() {
   local packages downloads
   [[ $OSTYPE == linux* ]] || die "this runs on Linux and WSL 2. On macOS, use the dev container: see docs/installing.md."
   find_missing || return 0
+  if [[ -z $nvcc ]] && ((${#packages[@]} == 0)) && is_toolkit_current "${downloads[-1]}"; then
+    say "$nvcc_complaint" "Downloading it again helps only if its files are damaged. For that, delete .cudalab/cuda/." \
+      "Otherwise check the NVCC_ variables, install an older g++, or use conda: see docs/installing.md."
+    return 1
+  fi
   describe_missing
   if ((${#packages[@]})) && ! can_use_apt; then
     say "That takes apt and root. Without them, conda-forge has the same:" \

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A minimal Debian root, made with debootstrap, for the scripts in this folder. They need root and the network.
 #
-#   CUDALAB_ROOTS   where the roots, their logs and debootstrap's download are kept (default build/other-machines)
+#   CUDALAB_ROOTS   where the roots and their logs are kept (default build/other-machines)
 
 checkout=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..
 checkout=$(readlink -f "$checkout")
@@ -16,26 +16,27 @@ require_programs() {
   for program in debootstrap unshare "$@"; do have "$program" || die "this needs $program."; done
 }
 
-# make_root NAME sets `root` to a fresh one, which has git and certificates beyond Debian's minimum.
+# make_root NAME [12|13|testing] sets `root` to a fresh one, which has git and certificates beyond Debian's minimum.
 make_root() {
-  local options=(--variant=minbase "--include=ca-certificates,git")
+  local release=${2:-12} options=(--variant=minbase "--include=ca-certificates,git")
+  local base=$roots/base-$release
+  local -A suites=([12]=bookworm [13]=trixie [testing]=testing)
   mkdir -p "$roots"
-  if [[ ! -d $roots/base ]]; then
-    say "Making a Debian 12 root..."
-    rm -rf "$roots/unfinished"
-    {
-      [[ -e $roots/debian.tgz ]] || debootstrap "${options[@]}" --make-tarball="$roots/debian.tgz" bookworm "$roots/unfinished"
-      debootstrap "${options[@]}" --unpack-tarball="$roots/debian.tgz" bookworm "$roots/unfinished"
-    } >"$roots/debootstrap.log" 2>&1 || die_with_log debootstrap "$roots/debootstrap.log"
-    rm -f "$roots"/unfinished/var/cache/apt/archives/*.deb
-    mv "$roots/unfinished" "$roots/base"
+  if [[ ! -d $base ]]; then
+    say "Making a Debian $release root..."
+    rm -rf "$base.unfinished"
+    debootstrap "${options[@]}" "${suites[$release]}" "$base.unfinished" >"$base.log" 2>&1 ||
+      die_with_log debootstrap "$base.log"
+    rm -f "$base.unfinished"/var/cache/apt/archives/*.deb
+    mv "$base.unfinished" "$base"
   fi
   root=$roots/$1
   rm -rf "$root"
-  cp -a "$roots/base" "$root"
+  cp -a "$base" "$root"
   : >"$root.log"
-  # Behind a proxy, the root must trust what this machine trusts.
+  # Behind a proxy or a mirror, the root must trust what this machine trusts.
   cp /etc/ssl/certs/ca-certificates.crt "$root/etc/host-certificates.crt"
+  apt-config dump Acquire::Check-Valid-Until Acquire::Check-Date >"$root/etc/apt/apt.conf.d/host"
   cp /etc/resolv.conf /etc/hosts "$root/etc"
 }
 

@@ -10,7 +10,7 @@ umask 022
 mkdir -p "$course"
 cp -R /autograder/source/course/. "$course"
 cd "$course"
-chmod +x cudalab scripts/install-optional
+chmod +x cudalab scripts/install-optional scripts/launcher/find-nvcc
 
 # Installs the libraries and the pinned CMake and CUDA Toolkit, and builds the tool, the simulator and the autograder.
 # The starters score nothing, which gives status 1.
@@ -24,7 +24,7 @@ close_all_but() {
   done
 }
 close_all_but "$course" .cudalab build
-close_all_but "$course/.cudalab" cuda
+close_all_but "$course/.cudalab" cuda oclgrind
 close_all_but "$course/build/release" lib
 mkdir -p /autograder/{results,submission}
 chmod go= /autograder /autograder/{results,source,submission}

@@ -1,0 +1,31 @@
+# Finds a CUDA Toolkit whose nvcc builds a kernel here. CUDALAB_HOST_COMPILER is what that nvcc needs as -ccbin, or empty.
+
+set(find_nvcc "${PROJECT_SOURCE_DIR}/scripts/launcher/find-nvcc")
+if(CUDAToolkit_ROOT)
+  list(PREPEND find_nvcc "${CMAKE_COMMAND}" -E env "CUDAToolkit_ROOT=${CUDAToolkit_ROOT}")
+endif()
+execute_process(COMMAND ${find_nvcc} OUTPUT_VARIABLE answer ERROR_VARIABLE complaint)
+if(NOT answer MATCHES "^([^\n]*/nvcc)\n([^\n]*)\n$")
+  message(FATAL_ERROR "${complaint}./cudalab offers to install a toolkit that works.")
+endif()
+set(proven_nvcc "${CMAKE_MATCH_1}")
+set(CUDALAB_HOST_COMPILER "${CMAKE_MATCH_2}")
+if(CUDALAB_HOST_COMPILER)
+  set(CMAKE_CUDA_HOST_COMPILER "${CUDALAB_HOST_COMPILER}")
+endif()
+
+# The cache would keep the paths of a toolkit that has been replaced.
+file(TIMESTAMP "${proven_nvcc}" installed_at UTC)
+if(NOT CUDALAB_TOOLKIT STREQUAL "${proven_nvcc} ${installed_at}")
+  get_property(stale DIRECTORY PROPERTY CACHE_VARIABLES)
+  list(FILTER stale INCLUDE REGEX "^(_cmake_)?CUDA(Toolkit)?_")
+  list(REMOVE_ITEM stale CUDAToolkit_ROOT)
+  foreach(name IN LISTS stale)
+    unset(${name} CACHE)
+  endforeach()
+  set(CUDALAB_TOOLKIT "${proven_nvcc} ${installed_at}" CACHE INTERNAL "")
+endif()
+
+cmake_path(GET proven_nvcc PARENT_PATH toolkit_programs)
+cmake_path(GET toolkit_programs PARENT_PATH CUDAToolkit_ROOT)
+find_package(CUDAToolkit 12 REQUIRED)

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# NVIDIA's tools that the handouts use on a GPU. They go into .cudalab/, and only when they are asked for by name.
+
+declare -A nvidia_conda_packages=(
+  [compute-sanitizer]=cuda-sanitizer-api [cuda-gdb]=cuda-gdb [ncu]=nsight-compute [cublas]=libcublas-dev
+)
+declare -A nvidia_wheels=([compute-sanitizer]=nvidia-cuda-sanitizer-api==13.5.76 [cublas]=nvidia-cublas==13.11.0.59)
+
+nvidia_tools() { printf '%s\n' "${!nvidia_conda_packages[@]}" | sort; }
+
+has_nvidia_tool() {
+  if [[ $1 != cublas ]]; then
+    have "$1"
+  else
+    [[ ${nvcc:-} ]] && "$nvcc" -E -x cu - <<<'#include <cublas_v2.h>' &>/dev/null
+  fi
+}
+
+# Prints where the tool can come from, to suit the toolkit in use. Fails if from nowhere.
+source_of_nvidia_tool() {
+  local own=
+  if [[ $nvcc == "${local_tools:?}"/* ]]; then own=yes; fi
+  if [[ ${nvidia_wheels[$1]:-} && $own ]] && is_toolkit_current cuda_13; then
+    echo PyPI
+  elif [[ $1 != cublas || ($own && -d $local_tools/cuda/conda-meta) ]] && conda_client >/dev/null; then
+    echo conda-forge
+  else
+    return 1
+  fi
+}
+
+# download_nvidia_tool NAME SOURCE
+download_nvidia_tool() {
+  local package=${nvidia_conda_packages[$1]}
+  say "Downloading $1..."
+  if [[ $2 == PyPI ]]; then
+    add_to_toolkit "${nvidia_wheels[$1]}"
+  elif [[ $1 == cublas ]]; then
+    conda_into install "$local_tools/cuda" "${cuda_12_packages[@]:?}" "$package"
+  else
+    [[ $("$nvcc" --version) =~ release\ ([0-9]+) ]]
+    conda_into create "$local_tools/$1" "cuda-version=${BASH_REMATCH[1]}" "$package"
+    mkdir -p "$local_tools/bin"
+    ln -sf "../$1/bin/$1" "$local_tools/bin"
+  fi
+}
+
+# install_nvidia_tool NAME ask|once|given
+install_nvidia_tool() {
+  local source
+  if has_nvidia_tool "$1"; then return; fi
+  [[ $nvcc ]] || die "$1 needs the CUDA Toolkit. ./cudalab doctor offers to install it."
+  if ! source=$(source_of_nvidia_tool "$1"); then
+    say "$1 comes with NVIDIA's own installer of the CUDA Toolkit, and from conda-forge as ${nvidia_conda_packages[$1]}."
+    [[ $1 == cublas ]] || say "With micromamba, mamba or conda on PATH, this command installs it."
+    return 1
+  fi
+  say "This machine lacks one of NVIDIA's tools:" "  from $source, into .cudalab/: $1"
+  may_install_optional "$1" "$2" && download_nvidia_tool "$1" "$source" || return
+  [[ $1 == cublas ]] || say "To use it in this terminal: export PATH=${local_tools@Q}/bin:${local_tools@Q}/cuda/bin:\$PATH"
+}
