@@ -7,14 +7,14 @@ oclgrind_needs=(debian-archive-keyring patchelf libedit2 libffi8 libreadline8t64
 
 # An apt with lists of its own, in the current folder. It checks Debian's signature as usual.
 debian_12_apt() {
-  apt-get -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$PWD" \
-    -o Dir::State::Status=/dev/null -o Dir::Cache="$PWD" -o APT::Update::Error-Mode=any "$@"
+  apt-get -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null -o Dir::State::Lists="$PWD/lists" \
+    -o Dir::State::Status=/dev/null -o Dir::Cache="$PWD" -o Acquire::Languages=none -o APT::Update::Error-Mode=any "$@"
 }
 
 # unpack_oclgrind FOLDER
 unpack_oclgrind() (
   local package
-  rm -rf "$1" && mkdir -p "$1"/{bin,download/partial} && cd "$1/download" || exit
+  rm -rf "$1" && mkdir -p "$1"/{bin,download/lists/partial} && cd "$1/download" || exit
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian bookworm main" >sources.list
   debian_12_apt update && debian_12_apt download "${oclgrind_packages[@]}" || exit
   for package in *.deb; do dpkg-deb --extract "$package" . || exit; done
