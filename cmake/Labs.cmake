@@ -9,6 +9,7 @@ function(add_autograder folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "\\.adapter\\.cpp$")  # the grader builds these, with the answer
   add_executable(autograder-${lab} ${sources})
+  set_target_properties(autograder-${lab} PROPERTIES UNITY_BUILD OFF)  # an instructor's files may share names
   target_link_options(autograder-${lab} PRIVATE LINKER:--as-needed)
   target_link_libraries(autograder-${lab} PRIVATE cudalab_harness $<TARGET_NAME_IF_EXISTS:PNG::PNG>
                                                   $<TARGET_NAME_IF_EXISTS:CUDA::curand>)
@@ -33,7 +34,7 @@ if(edited_folder)
   file(GLOB task_files CONFIGURE_DEPENDS ${edited_folder}/*/*.cu)
   add_library(task_files OBJECT EXCLUDE_FROM_ALL ${task_files})
   target_include_directories(task_files PRIVATE common)
-  set_target_properties(task_files PROPERTIES CUDA_STANDARD 17)
+  set_target_properties(task_files PROPERTIES CUDA_STANDARD 17 UNITY_BUILD OFF)
 endif()
 
 file(GLOB lab_folders CONFIGURE_DEPENDS tests/[0-9][0-9]-*/*.cpp)

@@ -5,7 +5,7 @@
 #   share/cudalab/   the student edition, with the choices of course.yaml
 
 get_target_property(programs autograders MANUALLY_ADDED_DEPENDENCIES)
-foreach(program IN LISTS programs ITEMS cudalab)
+foreach(program IN LISTS programs ITEMS cudalab cudalab-instructor)
   install(PROGRAMS "$<TARGET_FILE:${program}>" DESTINATION lib/cudalab/bin)
 endforeach()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib" DESTINATION lib/cudalab USE_SOURCE_PERMISSIONS)
@@ -28,4 +28,4 @@ set(CPACK_OUTPUT_CONFIG_FILE "${PROJECT_BINARY_DIR}/packaging/binary.cmake")
 set(CPACK_SOURCE_OUTPUT_CONFIG_FILE "${PROJECT_BINARY_DIR}/packaging/source.cmake")
 include(CPack)
 add_custom_target(package COMMAND "${CMAKE_CPACK_COMMAND}" --config "${CPACK_OUTPUT_CONFIG_FILE}" VERBATIM USES_TERMINAL)
-add_dependencies(package cudalab cudalab_simulator autograders)
+add_dependencies(package cudalab cudalab-instructor cudalab_simulator autograders)

@@ -1,5 +1,3 @@
-#include "cli/bench.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,18 +7,18 @@
 #include "cli/commands.hpp"
 #include "cli/installation.hpp"
 #include "cli/progress.hpp"
-#include "grader/course/starter.hpp"
-#include "grader/scoring/grade.hpp"
+#include "course/starter.hpp"
+#include "grader/grade.hpp"
 #include "speed/plan.hpp"
 #include "speed/session.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
-using Answers = std::map<std::string, TimedAnswer>;
+using Answers = std::map<std::string, speed::TimedAnswer>;
 
 std::string cpu_name() {
   std::ifstream info("/proc/cpuinfo");
@@ -30,31 +28,32 @@ std::string cpu_name() {
   return "";
 }
 
-std::vector<Task> tasks_to_read(const Course& course, const Plan& plan, bool on_gpu) {
-  std::map<std::string, Task> by_id;
-  for (const Challenge& challenge : plan.challenges) by_id[challenge.task.id()] = challenge.task;
-  for (const Experiment& experiment : plan.experiments) {
+std::vector<course::Task> tasks_to_read(const course::Course& course, const speed::Plan& plan, bool on_gpu) {
+  std::map<std::string, course::Task> by_id;
+  for (const speed::Challenge& challenge : plan.challenges) by_id[challenge.task.id()] = challenge.task;
+  for (const speed::Experiment& experiment : plan.experiments) {
     if (experiment.needs_gpu() && !on_gpu) continue;
-    for (const Task& task : tasks_of(course, experiment)) by_id[task.id()] = task;
+    for (const course::Task& task : speed::tasks_of(course, experiment)) by_id[task.id()] = task;
   }
-  std::vector<Task> tasks;
+  std::vector<course::Task> tasks;
   tasks.reserve(by_id.size());
   for (const auto& [id, task] : by_id) tasks.push_back(task);
   return tasks;
 }
 
 /// Only what gave right answers on the simulator, and ended there, is sent to a GPU.
-void try_on_simulator(Grading grading, std::vector<Task> tasks, const fs::path& tree, Answers& answers) {
-  std::erase_if(tasks, [&](const Task& task) { return !answers.at(task.id()).attempted; });
+void try_on_simulator(grader::Grading grading, std::vector<course::Task> tasks, const fs::path& tree,
+                      Answers& answers) {
+  std::erase_if(tasks, [&](const course::Task& task) { return !answers.at(task.id()).attempted; });
   grading.toolchain.gpu.reset();
   const std::map<std::string, std::string> faults = build_autograders(tasks);
   if (!faults.empty()) throw SetupError(faults.begin()->second);
   ProgressLine progress("Checking");
   const auto try_one = [&](std::size_t index) {
-    TimedAnswer& answer = answers.at(tasks[index].id());
-    const TaskResult result = grade_tree(grading, answer.task, tree);
-    answer.full_marks = result.status == Status::passed;
-    if (result.earned(Part::ordinary) && result.status != Status::timeout) return;
+    speed::TimedAnswer& answer = answers.at(tasks[index].id());
+    const grader::TaskResult result = grader::grade_tree(grading, answer.task, tree);
+    answer.full_marks = result.status == grader::Status::passed;
+    if (result.earned(course::Part::ordinary) && result.status != grader::Status::timeout) return;
     answer.why_not = "it must first pass ./cudalab check " + answer.task.id();
   };
   run_in_parallel(tasks.size(), usable_cores(), try_one,
@@ -62,17 +61,17 @@ void try_on_simulator(Grading grading, std::vector<Task> tasks, const fs::path& 
 }
 
 /// As with `check`, a challenge that was neither started nor named holds nobody back.
-int exit_status(const BenchSession& session, const Plan& plan, const Answers& answers) {
+int bench_status(const speed::BenchSession& session, const speed::Plan& plan, const Answers& answers) {
   if (session.course_is_faulty) return wrong_call_or_setup;
-  const auto failed = [&](const Challenge& challenge) {
-    const TimedAnswer& answer = answers.at(challenge.task.id());
+  const auto failed = [&](const speed::Challenge& challenge) {
+    const speed::TimedAnswer& answer = answers.at(challenge.task.id());
     return !answer.why_not.empty() &&
            (answer.attempted || std::ranges::count(plan.named_alone, challenge.task.id()) > 0);
   };
   return session.an_answer_failed || std::ranges::any_of(plan.challenges, failed) ? something_failed : all_is_well;
 }
 
-void introduce(const Toolchain& toolchain, const BenchOptions& options) {
+void introduce(const toolchain::Toolchain& toolchain, const BenchOptions& options) {
   if (toolchain.gpu)
     return fmt::print("Timing on the {}. Speed is the peer's median time over yours.\n\n",
                       printable(toolchain.gpu->name));
@@ -83,9 +82,9 @@ void introduce(const Toolchain& toolchain, const BenchOptions& options) {
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
-  const Course course(course_root());
+  const course::Course course(course_root());
   if (options.solutions || options.ladder)
-    require_solutions(course.root(), options.ladder ? "--ladder" : "--solutions");
+    course::require_solutions(course.root(), options.ladder ? "--ladder" : "--solutions");
   const std::string tree_name = !options.from.empty() ? options.from : options.solutions ? "solutions" : "labs";
   const fs::path tree = options.from.empty() ? course.root() / tree_name : fs::path(tree_name);
   for (const fs::path& folder : {tree, options.ladder ? course.root() / "solutions" : tree}) {
@@ -96,27 +95,28 @@ int bench_command(const BenchOptions& options) {
       (fs::is_directory(options.json) || !ensure_writable(fs::absolute(options.json).parent_path()))) {
     throw SetupError(fmt::format("cannot write {}", options.json));
   }
-  Plan plan = make_plan(course, options.names);
+  speed::Plan plan = speed::make_plan(course, options.names);
   if (options.no_experiments) plan.experiments.clear();
   if (plan.challenges.empty() && plan.experiments.empty()) throw SetupError("--no-experiments leaves nothing to time");
 
-  const Toolchain toolchain = find_toolchain(options.device);
-  prune_cache(toolchain);
+  const toolchain::Toolchain toolchain = find_toolchain(options.device);
+  toolchain::prune_cache(toolchain);
   introduce(toolchain, options);
-  const std::vector<Task> tasks = tasks_to_read(course, plan, toolchain.gpu.has_value());
+  const std::vector<course::Task> tasks = tasks_to_read(course, plan, toolchain.gpu.has_value());
   Answers answers;
-  for (const Task& task : tasks) answers[task.id()] = read_answer(course.root(), task, tree);
+  for (const course::Task& task : tasks) answers[task.id()] = speed::read_answer(course.root(), task, tree);
   if (!options.solutions) try_on_simulator({toolchain, course.root(), course.seed(), false}, tasks, tree, answers);
 
-  BenchSession session(toolchain, course.root());
-  session.results = {.gpu = toolchain.gpu.value_or(Gpu{}).name, .cpu = cpu_name(), .answers = tree_name};
-  for (const Challenge& challenge : plan.challenges) {
-    session.add(challenge, options.ladder ? read_ladder(course.root(), challenge.task) : std::vector<TimedAnswer>(),
+  speed::BenchSession session(toolchain, course.root());
+  session.results = {.gpu = toolchain.gpu.value_or(toolchain::Gpu{}).name, .cpu = cpu_name(), .answers = tree_name};
+  for (const speed::Challenge& challenge : plan.challenges) {
+    session.add(challenge,
+                options.ladder ? speed::read_ladder(course.root(), challenge.task) : std::vector<speed::TimedAnswer>(),
                 answers.at(challenge.task.id()));
   }
-  for (const Experiment& experiment : plan.experiments) {
-    std::vector<TimedAnswer> used;
-    for (const Task& task : tasks_of(course, experiment)) {
+  for (const speed::Experiment& experiment : plan.experiments) {
+    std::vector<speed::TimedAnswer> used;
+    for (const course::Task& task : speed::tasks_of(course, experiment)) {
       if (answers.contains(task.id())) used.push_back(answers.at(task.id()));
     }
     session.add(experiment, used);
@@ -124,9 +124,9 @@ int bench_command(const BenchOptions& options) {
   ProgressLine progress("Building for speed");
   session.build([&](std::size_t done, std::size_t total) { progress.show(done, total); });
   progress.clear();
-  session.run(Style(stdout));
-  if (!options.json.empty()) write_file(options.json, render_json(session.results));
-  return exit_status(session, plan, answers);
+  session.run(report::Style(stdout));
+  if (!options.json.empty()) write_file(options.json, speed::render_json(session.results));
+  return bench_status(session, plan, answers);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -1,6 +1,7 @@
 #include "cli/building.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -8,11 +9,12 @@
 
 #include "cli/installation.hpp"
 #include "cli/progress.hpp"
-#include "grader/scoring/grade.hpp"
+#include "grader/grade.hpp"
 #include "report/style.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 /// The compiler's and the linker's own words, without Ninja's long command lines.
@@ -42,7 +44,7 @@ std::string build_targets(const std::vector<std::string>& targets, const std::st
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): a wrong number only misdraws the progress
     if (contains(line, "Re-") || std::sscanf(line.c_str(), "[%zu/%zu]", &done, &total) != 2) return;
     progress.show(done, total);
-    if (is_terminal(stderr) || total < long_build || 4 * done / total < quarters_told) return;
+    if (report::is_terminal(stderr) || total < long_build || 4 * done / total < quarters_told) return;
     quarters_told = 4 * done / total + 1;
     fmt::print(stderr, "{}: {} of {}\n", activity, done, total);
   };
@@ -52,11 +54,11 @@ std::string build_targets(const std::vector<std::string>& targets, const std::st
   return outcome.succeeded() ? "" : first_errors(outcome);
 }
 
-std::map<std::string, std::string> build_autograders(const std::vector<Task>& tasks) {
+std::map<std::string, std::string> build_autograders(const std::vector<course::Task>& tasks) {
   std::set<std::string> labs;
   std::vector<std::string> targets;
-  for (const Task& task : tasks) {
-    if (labs.insert(task.lab).second) targets.push_back(autograder_name(task.lab));
+  for (const course::Task& task : tasks) {
+    if (labs.insert(task.lab).second) targets.push_back(grader::autograder_name(task.lab));
   }
   const std::string activity = "Building the autograder";
   const std::string errors = build_targets(targets, activity);
@@ -65,14 +67,23 @@ std::map<std::string, std::string> build_autograders(const std::vector<Task>& ta
   for (const std::string& lab : labs) {
     // Together is quicker; one by one tells whose the errors are.
     const bool shared = !errors.empty() && labs.size() > 1;
-    const std::string own = shared ? build_targets({autograder_name(lab)}, activity) : errors;
+    const std::string own = shared ? build_targets({grader::autograder_name(lab)}, activity) : errors;
     if (!own.empty()) {
       faults[lab] = fmt::format("the autograder in tests/{} does not build:\n{}", lab, own);
-    } else if (!fs::exists(build_folder() / "bin" / autograder_name(lab))) {
-      faults[lab] = fmt::format("{} is not built, and nothing may be built here", autograder_name(lab));
+    } else if (!fs::exists(build_folder() / "bin" / grader::autograder_name(lab))) {
+      faults[lab] = fmt::format("{} is not built, and nothing may be built here", grader::autograder_name(lab));
     }
   }
   return faults;
 }
 
-}  // namespace cudalab
+void become_instructor_tool(char** argv) {
+  const fs::path tool = build_folder() / "bin/cudalab-instructor";
+  const std::string errors = build_targets({tool.filename()}, "Building the tools for this command");
+  if (!errors.empty()) throw SetupError("the tools for this command do not build:\n" + errors);
+  execv(tool.c_str(), argv);
+  throw SetupError(
+      fmt::format("this command needs {}, which is not built, and nothing may be built here", display_path(tool)));
+}
+
+}  // namespace cudalab::cli

@@ -9,8 +9,8 @@
 #include "cli/platforms.hpp"
 #include "cli/progress.hpp"
 #include "cli/records.hpp"
-#include "grader/course/starter.hpp"
-#include "grader/scoring/grade.hpp"
+#include "course/starter.hpp"
+#include "grader/grade.hpp"
 #include "report/html/report.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
@@ -20,22 +20,22 @@
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 bool checks_own_work(const CheckOptions& options) { return !options.solutions && options.from.empty(); }
 
-fs::path tree_to_grade(const Course& course, const CheckOptions& options) {
+fs::path tree_to_grade(const course::Course& course, const CheckOptions& options) {
   fs::path tree =
       !options.from.empty() ? fs::path(options.from) : course.root() / (options.solutions ? "solutions" : "labs");
   if (!fs::is_directory(tree)) throw SetupError(fmt::format("there is no folder {}", display_path(tree)));
   return tree;
 }
 
-Selection choose_tasks(const Course& course, const CheckOptions& options) {
+course::Selection choose_tasks(const course::Course& course, const CheckOptions& options) {
   if (!options.names.empty()) return course.select(options.names);
-  const std::optional<Task> next = checks_own_work(options) ? first_unfinished_task(course) : std::nullopt;
-  Selection selection = course.select({next ? next->lab : "all"});
+  const std::optional<course::Task> next = checks_own_work(options) ? first_unfinished_task(course) : std::nullopt;
+  course::Selection selection = course.select({next ? next->lab : "all"});
   if (next) selection.faults = course.select({"all"}).faults;  // or a broken lab would be passed over in silence
   return selection;
 }
@@ -47,41 +47,41 @@ std::string reproducing_options(const CheckOptions& options) {
   return words;
 }
 
-std::vector<TaskResult> grade_and_show(const Grading& grading, const std::vector<Task>& tasks, const fs::path& tree,
-                                       const std::string& options) {
+std::vector<grader::TaskResult> grade_and_show(const grader::Grading& grading, const std::vector<course::Task>& tasks,
+                                               const fs::path& tree, const std::string& options) {
   const std::map<std::string, std::string> faults = build_autograders(tasks);
-  std::vector<TaskResult> results(tasks.size());
+  std::vector<grader::TaskResult> results(tasks.size());
   ProgressLine progress("Checking");
   progress.show(0, tasks.size());
   const auto grade = [&](std::size_t index) {
-    const Task& task = tasks[index];
-    results[index] =
-        faults.contains(task.lab) ? grader_error(task, faults.at(task.lab)) : grade_tree(grading, task, tree);
+    const course::Task& task = tasks[index];
+    results[index] = faults.contains(task.lab) ? grader::grader_error(task, faults.at(task.lab))
+                                               : grader::grade_tree(grading, task, tree);
   };
   run_in_parallel(tasks.size(), usable_cores(), grade, [&](std::size_t index) {
     progress.clear();
-    fmt::print("{}", render_task(results[index], options, Style(stdout)));
+    fmt::print("{}", report::render_task(results[index], options, report::Style(stdout)));
     progress.show(index + 1, tasks.size());
   });
   return results;
 }
 
 /// An extra that was never started, and not asked for by name, holds nobody back.
-int exit_status(const CheckReport& report, const Selection& selection) {
+int exit_status(const report::CheckReport& report, const course::Selection& selection) {
   int status = selection.faults.empty() ? all_is_well : wrong_call_or_setup;
-  for (const TaskResult& result : report.tasks) {
-    const bool attempted = result.started && result.status != Status::missing;
+  for (const grader::TaskResult& result : report.tasks) {
+    const bool attempted = result.started && result.status != grader::Status::missing;
     const bool counts =
         result.task.required() || attempted || std::ranges::count(selection.named_alone, result.task.id()) > 0;
-    const bool failed = result.status != Status::passed || result.gpu == GpuVerdict::disagrees;
-    if (result.status == Status::grader_error) status = wrong_call_or_setup;
+    const bool failed = result.status != grader::Status::passed || result.gpu == grader::GpuVerdict::disagrees;
+    if (result.status == grader::Status::grader_error) status = wrong_call_or_setup;
     if (counts && failed) status = std::max(status, something_failed);
   }
   return status;
 }
 
-void point_to_next_task(const Course& course) {
-  const std::optional<Task> next = first_unfinished_task(course);
+void point_to_next_task(const course::Course& course) {
+  const std::optional<course::Task> next = first_unfinished_task(course);
   if (!next) return fmt::print("Every required task is done.\n");
   fmt::print("Next: {}. Read {}, then run ./cudalab check\n", next->id(), next->reading());
 }
@@ -89,33 +89,33 @@ void point_to_next_task(const Course& course) {
 }  // namespace
 
 int check_command(const CheckOptions& options) {
-  const Course course(checks_own_work(options) ? workspace_root() : course_root());
-  if (options.solutions) require_solutions(course.root(), "--solutions");
+  const course::Course course(checks_own_work(options) ? workspace_root() : course_root());
+  if (options.solutions) course::require_solutions(course.root(), "--solutions");
   const fs::path tree = tree_to_grade(course, options);
-  const Selection selection = choose_tasks(course, options);
+  const course::Selection selection = choose_tasks(course, options);
   for (const std::string& fault : selection.faults) fmt::print(stderr, "cudalab: {}\n", printable(fault));
   if (selection.tasks.empty()) throw SetupError("there is no task to check");
 
   offer_to_install(selection.tasks);
-  Grading grading = own_grading(course, options.device);
+  grader::Grading grading = own_grading(course, options.device);
   grading.seed = options.seed.value_or(grading.seed);
   grading.pictures = !options.html.empty();
-  grading.award_bonus = award_speed_bonus;
+  grading.award_bonus = speed::award_speed_bonus;
   std::map<std::string, std::string> states;
-  for (const Task& task : selection.tasks) states[task.id()] = state_of_files(course.root(), task);
-  const CheckReport report{grading.seed, grading.toolchain.gpu.value_or(Gpu{}).name,
-                           grade_and_show(grading, selection.tasks, tree, reproducing_options(options))};
-  fmt::print("{}", render_total(report, Style(stdout)));
-  if (!options.json.empty()) write_file(options.json, render_json(report));
-  if (!options.junit.empty()) write_file(options.junit, render_junit(report));
-  if (!options.html.empty()) write_file(options.html, render_html(report));
+  for (const course::Task& task : selection.tasks) states[task.id()] = state_of_files(course.root(), task);
+  const report::CheckReport report{grading.seed, grading.toolchain.gpu.value_or(toolchain::Gpu{}).name,
+                                   grade_and_show(grading, selection.tasks, tree, reproducing_options(options))};
+  fmt::print("{}", report::render_total(report, report::Style(stdout)));
+  if (!options.json.empty()) write_file(options.json, report::render_json(report));
+  if (!options.junit.empty()) write_file(options.junit, report::render_junit(report));
+  if (!options.html.empty()) write_file(options.html, report::render_html(report));
 
   const int status = exit_status(report, selection);
   if (checks_own_work(options)) {
-    for (const TaskResult& result : report.tasks) record_score(course.root(), result, states[result.task.id()]);
+    for (const grader::TaskResult& result : report.tasks) record_score(course.root(), result, states[result.task.id()]);
     if (status == all_is_well) point_to_next_task(course);
   }
   return status;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

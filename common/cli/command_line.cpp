@@ -9,20 +9,14 @@
 #include <iostream>
 #include <memory>
 
-#include "cli/bench.hpp"
+#include "cli/building.hpp"
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
-#include "cli/export.hpp"
-#include "cli/grade.hpp"
-#include "cli/gradescope.hpp"
-#include "cli/handbook.hpp"
-#include "cli/init.hpp"
-#include "cli/new_lab.hpp"
-#include "cli/report.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 void add_visibility(CLI::App& command, std::string& visibility) {
@@ -63,7 +57,7 @@ void describe_run(CLI::App* command, RunOptions& options) {
   command->add_option("-l", options.libraries, "A library to link")->type_name("NAME")->allow_extra_args(false);
   command->add_flag("--lines", options.per_line, "Show the counts of each source line");
   command->add_option("--platform", options.platform, "What files that are no task's are written with")
-      ->check(CLI::IsMember({"cuda", "opencl", "pthreads", "openmp", "mpi"}));
+      ->check(CLI::IsMember(course::platform_names));
   command->add_option("--ranks", options.ranks, "The processes of an MPI program; 4 by default")
       ->check(CLI::Range(1, 64));
   command->add_option("--budget", options.budget, "Warp instructions after which a block counts as endless")
@@ -161,40 +155,44 @@ void refuse_unknown_name(const CLI::App& app) {
 /// Each command with what carries it out.
 class Commands {
  public:
+  using Action = std::function<int()>;  ///< Empty if the instructor's program has it.
+
   template <class Options>
   Options& add(CLI::App& parent, const char* name, const char* about, void (*describe)(CLI::App*, Options&),
                int (*carry_out)(const Options&)) {
     const auto options = std::make_shared<Options>();
-    describe(add(parent, name, about, [options, carry_out] { return carry_out(*options); }), *options);
+    const Action action = [options, carry_out] { return carry_out(*options); };
+    describe(add(parent, name, about, carry_out == nullptr ? nullptr : action), *options);
     return *options;
   }
 
-  CLI::App* add(CLI::App& parent, const char* name, const char* about, std::function<int()> carry_out) {
+  CLI::App* add(CLI::App& parent, const char* name, const char* about, Action carry_out) {
     return actions_.emplace_back(parent.add_subcommand(name, about), std::move(carry_out)).first;
   }
 
   /// For a command that takes one word and no options.
   CLI::Option* add(CLI::App& parent, const char* name, const char* about, const char* label,
                    int (*carry_out)(const std::string&)) {
-    return add(parent, name, about, [this, carry_out] { return carry_out(word_); })->add_option(label, word_);
+    const Action action = [this, carry_out] { return carry_out(word_); };
+    return add(parent, name, about, carry_out == nullptr ? nullptr : action)->add_option(label, word_);
   }
 
   /// The exit status, or nothing if no command was given.
-  std::optional<int> carry_out() const {
+  std::optional<int> carry_out(char** argv) const {
     for (const auto& [command, action] : actions_) {
-      if (command->parsed()) return action();
+      if (!command->parsed()) continue;
+      if (!action) become_instructor_tool(argv);
+      return action();
     }
     return std::nullopt;
   }
 
  private:
-  std::vector<std::pair<CLI::App*, std::function<int()>>> actions_;
+  std::vector<std::pair<CLI::App*, Action>> actions_;
   std::string word_;
 };
 
-}  // namespace
-
-int obey_command_line(int argc, char** argv) {
+int obey_command_line(int argc, char** argv, const InstructorCommands& instructor) {
   CLI::App app("A CUDA course in numbered labs, with or without a GPU. Start with: ./cudalab watch", "cudalab");
   app.set_version_flag("--version", "cudalab " CUDALAB_VERSION);
   app.require_subcommand(0, 1);
@@ -209,23 +207,23 @@ int obey_command_line(int argc, char** argv) {
   commands.add(app, "reset", "Put a task's starter back, and keep a copy of your version", describe_reset,
                reset_command);
   commands.add(app, "doctor", "Examine this machine, and give the cure for each problem", doctor_command);
-  commands.add(app, "handbook", "Build the handouts and the manual into one site", handbook_command);
+  commands.add(app, "handbook", "Build the handouts and the manual into one site", instructor.handbook);
   commands.add(app, "bench", "Time the challenges beside their peers, and run the experiments", describe_bench,
                bench_command);
   commands.add(app, "report", "Merge the times of many machines into charts and a workbook", describe_report,
-               report_command);
-  commands.add(app, "init", "Make or update a student's workspace", "DIR", init_command)->required();
-  commands.add(app, "grade", "Grade a whole class. docs/instructors.md explains it", describe_grade, grade_command);
+               instructor.report);
+  commands.add(app, "init", "Make or update a student's workspace", "DIR", instructor.init)->required();
+  commands.add(app, "grade", "Grade a whole class. docs/instructors.md explains it", describe_grade, instructor.grade);
   CLI::App& exports = *app.add_subcommand("export", "Write the course for students, or an autograder");
   exports.require_subcommand(1);
-  commands.add(exports, "student", "Write or update an edition with no solutions", "DIR", export_student_command)
+  commands.add(exports, "student", "Write or update an edition with no solutions", "DIR", instructor.export_student)
       ->required();
   commands.add(exports, "gradescope", "Write one lab's autograder for Gradescope", describe_export_gradescope,
-               export_gradescope_command);
-  commands.add(app, "gradescope", "Grade one upload, for run_autograder", describe_gradescope, gradescope_command);
-  commands.add(app, "new-lab", "Start a lab of your own", "NAME", new_lab_command)->required();
+               instructor.export_gradescope);
+  commands.add(app, "gradescope", "Grade one upload, for run_autograder", describe_gradescope, instructor.gradescope);
+  commands.add(app, "new-lab", "Start a lab of your own", "NAME", instructor.new_lab)->required();
   commands.add(app, "test", "Test the course itself: its tools, solutions and autograders", describe_test,
-               test_command);
+               instructor.test);
   commands.add(app, "starters", "Write the starters that are missing from labs/", describe_starters, starters_command);
 
   char** const end = argv + argc;
@@ -240,9 +238,20 @@ int obey_command_line(int argc, char** argv) {
     return app.exit(error) == 0 ? all_is_well : wrong_call_or_setup;
   }
 
-  if (const std::optional<int> status = commands.carry_out()) return *status;
+  if (const std::optional<int> status = commands.carry_out(argv)) return *status;
   std::cout << app.help();
   return all_is_well;
 }
 
-}  // namespace cudalab
+}  // namespace
+
+int run_tool(int argc, char** argv, const InstructorCommands& instructor) try {
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // so that results show as they come, also through a pipe
+  end_children_when_interrupted();
+  return obey_command_line(argc, argv, instructor);
+} catch (const std::exception& error) {
+  fmt::print(stderr, "cudalab: {}\n", printable(error.what()));
+  return wrong_call_or_setup;
+}
+
+}  // namespace cudalab::cli

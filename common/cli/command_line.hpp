@@ -1,8 +1,10 @@
 #pragma once
 
-namespace cudalab {
+#include "cli/instructor_commands.hpp"
 
-/// Carries out the command, and returns the exit status. Throws SetupError.
-int obey_command_line(int argc, char** argv);
+namespace cudalab::cli {
 
-}  // namespace cudalab
+/// Carries out the command, and returns the exit status.
+int run_tool(int argc, char** argv, const InstructorCommands& instructor);
+
+}  // namespace cudalab::cli

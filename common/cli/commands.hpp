@@ -6,9 +6,9 @@
 #include <vector>
 
 /// \file
-/// The commands, each in a file of its name. Each returns the tool's exit status, or throws SetupError.
+/// The commands of a student, each in a file of its name. Each returns the tool's exit status, or throws SetupError.
 
-namespace cudalab {
+namespace cudalab::cli {
 
 inline constexpr int all_is_well = 0;
 inline constexpr int something_failed = 1;
@@ -43,12 +43,16 @@ struct RunOptions {
 };
 int run_command(const RunOptions& options);
 
-struct TestOptions {
+struct BenchOptions {
   std::vector<std::string> names;
-  bool deep = false;
-  bool verbose = false;
+  bool solutions = false;
+  std::string from;
+  bool ladder = false;
+  bool no_experiments = false;
+  std::string device = "auto";
+  std::string json;
 };
-int test_command(const TestOptions& options);
+int bench_command(const BenchOptions& options);
 
 struct StartersOptions {
   bool check = false;
@@ -72,4 +76,4 @@ int doctor_command();
 int hint_command(const std::string& task_name);
 int list_command();
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -6,10 +6,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/installation.hpp"
-#include "grader/course/course.hpp"
+#include "course/course.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -21,7 +21,7 @@ Words values_for(const std::string& pattern) {
   }
   if (!contains(pattern, "LAB")) return {};
   Words values;
-  for (const Task& task : Course(course_root()).select({"all"}).tasks) {
+  for (const course::Task& task : course::Course(course_root()).select({"all"}).tasks) {
     const std::string lab = task.lab.substr(0, 2);
     if (!contains(pattern, "LAB/TASK") && std::ranges::count(values, lab) == 0) values.push_back(lab);
     if (contains(pattern, "TASK")) values.push_back(task.id());
@@ -61,4 +61,4 @@ int complete_command(const CommandOutline& tool, const std::vector<std::string>&
   return all_is_well;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

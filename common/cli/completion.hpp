@@ -7,7 +7,7 @@
 /// Shell completion. The scripts in scripts/completion/ call `cudalab --complete WORD...`, and the answer comes from
 /// the command line's own description and the manifests.
 
-namespace cudalab {
+namespace cudalab::cli {
 
 struct CommandOutline {
   struct Argument {
@@ -37,4 +37,4 @@ CommandOutline outline_of(const App& app) {
 /// Prints what the last of `words` may become, one a line. Where it prints nothing, the shell offers files.
 int complete_command(const CommandOutline& tool, const std::vector<std::string>& words);
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -8,10 +8,10 @@
 #include "cli/records.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
-std::string render_marks(const fs::path& root, const Task& task, const Style& style) {
+std::string render_marks(const fs::path& root, const course::Task& task, const report::Style& style) {
   const std::optional<int> score = recorded_score(root, task);
   const std::string marks = fmt::format("{:>3} / {:<3}",
                                         score                    ? std::to_string(*score)
@@ -23,10 +23,11 @@ std::string render_marks(const fs::path& root, const Task& task, const Style& st
 
 }  // namespace
 
-std::string render_lab(const fs::path& root, const Lab& lab, const std::string& current, const Style& style) {
+std::string render_lab(const fs::path& root, const course::Lab& lab, const std::string& current,
+                       const report::Style& style) {
   if (lab.tasks.empty()) return "";
   std::string text = fmt::format("{}  {}\n", style.bold(lab.name), printable(lab.title));
-  for (const Task& task : lab.tasks) {
+  for (const course::Task& task : lab.tasks) {
     text += fmt::format("{} {:<24}{} {:>3} min  {}{}\n", task.id() == current ? ">" : " ", task.id(),
                         render_marks(root, task, style), task.minutes, printable(task.title),
                         task.required() ? "" : style.dim(" (" + task.kind + ")"));
@@ -34,18 +35,19 @@ std::string render_lab(const fs::path& root, const Lab& lab, const std::string& 
   return text + "\n";
 }
 
-std::string render_progress(const fs::path& root, const std::vector<Task>& tasks, const Style& style) {
+std::string render_progress(const fs::path& root, const std::vector<course::Task>& tasks, const report::Style& style) {
   constexpr std::size_t width = 40;
-  const std::size_t required = std::ranges::count_if(tasks, &Task::required);
+  const std::size_t required = std::ranges::count_if(tasks, &course::Task::required);
   const std::size_t done =
-      std::ranges::count_if(tasks, [&](const Task& task) { return task.required() && is_done(root, task); });
+      std::ranges::count_if(tasks, [&](const course::Task& task) { return task.required() && is_done(root, task); });
   // Rounded so that the first task shows, and only the last one fills the bar.
   const std::size_t filled = done == 0 ? 0 : std::max<std::size_t>(1, width * done / required);
   return fmt::format("[{}{}] {} of {} done\n", style.good(std::string(filled, '#')),
                      style.dim(std::string(width - filled, '-')), done, counted(required, "required task"));
 }
 
-std::string render_hints(const Task& task, std::size_t count, const std::string& how_to_ask, const Style& style) {
+std::string render_hints(const course::Task& task, std::size_t count, const std::string& how_to_ask,
+                         const report::Style& style) {
   const std::size_t all = task.hints.size();
   std::string text;
   for (std::size_t index = 0; index < std::min(count, all); ++index) {
@@ -57,4 +59,4 @@ std::string render_hints(const Task& task, std::size_t count, const std::string&
          fmt::format("There are no {}hints for {}. Read {}\n", all == 0 ? "" : "more ", task.id(), task.reading());
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -4,29 +4,18 @@
 
 #include "cli/commands.hpp"
 #include "cli/installation.hpp"
-#include "grader/course/course.hpp"
-#include "grader/runner/program.hpp"
+#include "course/course.hpp"
+#include "grader/proof.hpp"
+#include "platforms/platform.hpp"
+#include "platforms/program.hpp"
 #include "report/style.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
-/// With an argument, one thread too many passes the bounds check.
-constexpr std::string_view trial_program = R"(__global__ void square(int* values, int n) {
-  if (threadIdx.x < n) values[threadIdx.x] = threadIdx.x * threadIdx.x;
-}
-int main(int argc, char**) {
-  int host[8] = {}, *device = nullptr;
-  cudaMalloc(&device, sizeof(host));
-  square<<<1, 32>>>(device, argc > 1 ? 9 : 8);
-  cudaMemcpy(host, device, sizeof(host), cudaMemcpyDeviceToHost);
-  cudaFree(device);
-  return host[7] == 49 ? 0 : 1;
-}
-)";
-constexpr int planted_line = 2;
+constexpr int planted_line = 2;  // of the known good source
 
 /// A problem stops the course. What is only missing does not.
 enum class Health { fine, missing, problem };
@@ -46,7 +35,7 @@ class Chart {
   int problems() const { return problems_; }
 
  private:
-  Style style_{stdout};
+  report::Style style_{stdout};
   int problems_ = 0;
 };
 
@@ -59,7 +48,7 @@ std::string version_line(const std::string& program, std::string_view holding) t
   return "";
 }
 
-void examine_compilers(Chart& chart, const Toolchain& toolchain) {
+void examine_compilers(Chart& chart, const toolchain::Toolchain& toolchain) {
   const std::string release = version_line(toolchain.nvcc, "release");
   if (release.empty()) {
     chart.add(Health::problem, "CUDA Toolkit", toolchain.nvcc.string() + " does not run", "Install the toolkit again.");
@@ -67,8 +56,8 @@ void examine_compilers(Chart& chart, const Toolchain& toolchain) {
     chart.add(Health::fine, "CUDA Toolkit",
               fmt::format("{}, at {}", release.substr(release.find("release")), toolchain.nvcc.string()));
   }
-  const char* chosen = std::getenv("NVCC_CCBIN");
-  const std::string compiler = chosen == nullptr ? "g++" : chosen;
+  std::string compiler = toolchain.host_compiler.empty() ? environment_variable("NVCC_CCBIN") : toolchain.host_compiler;
+  if (compiler.empty()) compiler = "g++";
   const std::string version = version_line(compiler, ".");
   if (version.empty()) {
     chart.add(Health::problem, "Host compiler", compiler + " does not run", "Install it: sudo apt-get install g++");
@@ -77,8 +66,8 @@ void examine_compilers(Chart& chart, const Toolchain& toolchain) {
   }
 }
 
-std::optional<Gpu> examine_gpu(Chart& chart) {
-  const GpuSearch search = find_gpu(toolkit_major());
+std::optional<toolchain::Gpu> examine_gpu(Chart& chart) {
+  const toolchain::GpuSearch search = toolchain::find_gpu(toolchain::toolkit_major());
   if (search.driver_version > 0) {
     chart.add(Health::fine, "Driver",
               fmt::format("runs up to CUDA {}.{}", search.driver_version / 1000, search.driver_version % 1000 / 10));
@@ -98,9 +87,9 @@ std::optional<Gpu> examine_gpu(Chart& chart) {
   return search.gpu;
 }
 
-void examine_sandbox(Chart& chart, const Toolchain& toolchain) {
-  const SandboxSearch search = find_sandbox(toolchain, {course_root()});
-  if (search.sandbox.kind == SandboxKind::none) {
+void examine_sandbox(Chart& chart, const toolchain::Toolchain& toolchain) {
+  const sandbox::SandboxSearch search = toolchain.find_sandbox({course_root()});
+  if (search.sandbox.kind == sandbox::SandboxKind::none) {
     chart.add(Health::missing, "Sandbox", "none. Only `grade`, for other people's files, needs one.", search.why_not);
   } else {
     chart.add(Health::fine, "Sandbox", search.sandbox.name());
@@ -124,15 +113,17 @@ void examine_optional_parts(Chart& chart) {
   }
 }
 
-ProgramResult run_trial(const Toolchain& toolchain, std::vector<std::string> arguments) {
+platforms::ProgramResult run_trial(const toolchain::Toolchain& toolchain, std::vector<std::string> arguments) {
   const TemporaryFolder folder;
-  write_file(folder.path() / "trial.cu", trial_program);
-  return build_and_run(toolchain, {.files = {folder.path() / "trial.cu"}, .arguments = std::move(arguments)});
+  write_file(folder.path() / "trial.cu", platforms::cuda_platform().known_good_source());
+  return platforms::build_and_run(toolchain,
+                                  {.files = {folder.path() / "trial.cu"}, .arguments = std::move(arguments)});
 }
 
 /// Returns whether the kernel gave the right answer.
-bool examine_kernel(Chart& chart, const Toolchain& toolchain) try {
-  const ProgramResult result = run_trial(toolchain, {});
+bool examine_kernel(Chart& chart, const toolchain::Toolchain& toolchain) try {
+  grader::prove_toolchain_once(toolchain, "cuda");
+  const platforms::ProgramResult result = run_trial(toolchain, {});
   const std::string device = toolchain.gpu ? toolchain.gpu->name : "simulator";
   if (result.built && result.exit_code == 0 && result.findings.empty()) {
     chart.add(Health::fine, "A kernel", fmt::format("gave the right answer on the {}", device));
@@ -151,10 +142,11 @@ bool examine_kernel(Chart& chart, const Toolchain& toolchain) try {
   return false;
 }
 
-void examine_checks(Chart& chart, const Toolchain& toolchain) {
+void examine_checks(Chart& chart, const toolchain::Toolchain& toolchain) {
   const std::vector<Finding> findings = run_trial(toolchain, {"overrun"}).findings;
   const bool caught = std::ranges::any_of(findings, [](const Finding& finding) {
-    return finding.kind == "out-of-bounds" && std::ranges::count(finding.locations, planted_line, &Location::line) > 0;
+    return finding.kind == kind::out_of_bounds &&
+           std::ranges::count(finding.locations, planted_line, &Location::line) > 0;
   });
   if (caught) {
     chart.add(Health::fine, "The checks",
@@ -166,7 +158,7 @@ void examine_checks(Chart& chart, const Toolchain& toolchain) {
 }
 
 void examine_course(Chart& chart) try {
-  const Selection all = Course(course_root()).select({"all"});
+  const course::Selection all = course::Course(course_root()).select({"all"});
   for (const std::string& fault : all.faults) chart.add(Health::problem, "Course", fault);
   if (all.faults.empty()) chart.add(Health::fine, "Course", counted(all.tasks.size(), "task"));
 } catch (const SetupError& error) {
@@ -177,9 +169,9 @@ void examine_course(Chart& chart) try {
 
 int doctor_command() {
   Chart chart;
-  Toolchain toolchain = find_toolchain("sim");
+  toolchain::Toolchain toolchain = find_toolchain("sim");
   examine_compilers(chart, toolchain);
-  const std::optional<Gpu> gpu = examine_gpu(chart);
+  const std::optional<toolchain::Gpu> gpu = examine_gpu(chart);
   examine_sandbox(chart, toolchain);
   examine_optional_parts(chart);
   examine_course(chart);
@@ -199,4 +191,4 @@ int doctor_command() {
   return all_is_well;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -5,18 +5,18 @@
 #include "cli/installation.hpp"
 #include "cli/records.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 
 int hint_command(const std::string& task_name) {
-  const Course course(course_root());
-  const std::optional<Task> task = task_name.empty() ? first_unfinished_task(course) : course.task(task_name);
+  const course::Course course(course_root());
+  const std::optional<course::Task> task = task_name.empty() ? first_unfinished_task(course) : course.task(task_name);
   if (!task) {
     fmt::print("Every required task is done. For a hint on another, name it; ./cudalab list shows them.\n");
     return all_is_well;
   }
   const std::size_t asked = record_hint(course.root(), *task);
-  fmt::print("{}", render_hints(*task, asked, "./cudalab hint " + task->id(), Style(stdout)));
+  fmt::print("{}", render_hints(*task, asked, "./cudalab hint " + task->id(), report::Style(stdout)));
   return all_is_well;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -3,43 +3,15 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "editions/update.hpp"
+#include "course/course.hpp"
 #include "support/error.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-fs::path find_nvcc() {
-  if (fs::exists(CUDALAB_NVCC)) return CUDALAB_NVCC;
-  if (const std::optional<fs::path> nvcc = find_program("nvcc")) return fs::canonical(*nvcc);
-  for (const fs::path toolkit : {environment("CUDA_HOME"), std::string("/usr/local/cuda")}) {
-    if (!toolkit.empty() && fs::exists(toolkit / "bin/nvcc")) return fs::canonical(toolkit / "bin/nvcc");
-  }
-  throw SetupError(installed_course()
-                       ? fmt::format("nvcc is not on PATH. This package needs CUDA Toolkit {}", CUDALAB_TOOLKIT_MAJOR)
-                       : "nvcc is not on PATH. Run ./cudalab without CUDALAB_NO_BUILD, and it offers to install it");
-}
-
-fs::path find_toolkit_libraries(const fs::path& nvcc) {
-  const fs::path toolkit = nvcc.parent_path().parent_path();
-  const std::string runtime = fmt::format("libcudart.so.{}", CUDALAB_TOOLKIT_MAJOR);
-  for (const fs::path& folder : {fs::path(CUDALAB_TOOLKIT_LIBRARIES), toolkit / "lib64", toolkit / "lib"}) {
-    if (fs::exists(folder / runtime)) return folder;
-  }
-  const std::string cure = installed_course() ? "Put that toolkit's nvcc first on PATH"
-                                              : fmt::format("Remove {} and run again", display_path(build_folder()));
-  throw SetupError(fmt::format("cudalab was built for CUDA {}, but there is no {} beside {}. {}", CUDALAB_TOOLKIT_MAJOR,
-                               runtime, nvcc.string(), cure));
-}
-
 fs::path find_cache() {
-  const std::string chosen = environment("CUDALAB_CACHE_DIR");
-  const fs::path personal = fs::path(environment("HOME")) / ".cache/cudalab";
+  const std::string chosen = environment_variable("CUDALAB_CACHE_DIR");
+  const fs::path personal = fs::path(environment_variable("HOME")) / ".cache/cudalab";
   const fs::path beside_the_tool = installed_course() ? fs::path() : build_folder() / "cache";
   for (const fs::path& folder : {fs::path(chosen), beside_the_tool, personal}) {
     if (!folder.empty() && ensure_writable(folder)) return fs::canonical(folder);
@@ -56,8 +28,8 @@ std::optional<fs::path> course_above(fs::path folder) {
 
 /// The installed autograders may not fit the manifests of an older workspace.
 void mention_update(const fs::path& installed) {
-  const std::optional<std::string> own = try_read_file(course_root() / edition_record);
-  if (!own || own == try_read_file(installed / edition_record)) return;
+  const std::optional<std::string> own = try_read_file(course_root() / course::edition_record);
+  if (!own || own == try_read_file(installed / course::edition_record)) return;
   fmt::print(stderr, "The installed course has changed. `./cudalab init .` in {} updates it, and keeps your work.\n",
              course_root().string());
 }
@@ -67,7 +39,7 @@ void mention_update(const fs::path& installed) {
 fs::path build_folder() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
 
 fs::path course_root() {
-  if (const std::string given = environment("CUDALAB_ROOT"); !given.empty()) return fs::absolute(given);
+  if (const std::string given = environment_variable("CUDALAB_ROOT"); !given.empty()) return fs::absolute(given);
   if (const std::optional<fs::path> installed = installed_course()) {
     return course_above(fs::current_path()).value_or(*installed);
   }
@@ -83,12 +55,13 @@ fs::path workspace_root() {
 std::optional<fs::path> installed_course() {
   const fs::path prefix = build_folder().parent_path().parent_path();
   fs::path course = prefix / "share/cudalab";
-  if (build_folder() != prefix / "lib/cudalab" || !fs::exists(course / edition_record)) return std::nullopt;
+  if (build_folder() != prefix / "lib/cudalab" || !fs::exists(course / course::edition_record)) return std::nullopt;
   return course;
 }
 
 bool may_build() {
-  return environment("CUDALAB_NO_BUILD") != "1" && !installed_course() && access(build_folder().c_str(), W_OK) == 0;
+  return environment_variable("CUDALAB_NO_BUILD") != "1" && !installed_course() &&
+         access(build_folder().c_str(), W_OK) == 0;
 }
 
 std::string cmake_tool(const std::string& name) {
@@ -96,30 +69,24 @@ std::string cmake_tool(const std::string& name) {
   return fs::exists(configured) ? configured.string() : name;
 }
 
-int toolkit_major() { return CUDALAB_TOOLKIT_MAJOR; }
-
 fs::path optional_installer() { return course_root() / "scripts/install-optional"; }
 
-Toolchain find_toolchain(const std::string& device) {
-  Toolchain toolchain;
-  toolchain.nvcc = find_nvcc();
-  toolchain.toolkit_libraries = find_toolkit_libraries(toolchain.nvcc);
+toolchain::Toolchain find_toolchain(const std::string& device) {
   // An installed worker library fits the installed headers, whatever the workspace holds.
   const std::optional<fs::path> installed = installed_course();
   if (installed) mention_update(*installed);
-  toolchain.common = installed.value_or(course_root()) / "common";
-  toolchain.simulator = build_folder() / "lib/simulator";
-  toolchain.worker_library = build_folder() / "lib/libcudalab_worker.a";
-  toolchain.autograders = build_folder() / "bin";
+  const fs::path course = installed.value_or(course_root());
+  toolchain::Toolchain toolchain = toolchain::find_toolkit(build_folder(), course / "scripts/launcher/find-nvcc");
+  toolchain.common = course / "common";
   toolchain.cache = find_cache();
   // Without the simulator, programs would load NVIDIA's runtime instead and fail in ways that look like the student's.
-  const fs::path runtime = toolchain.simulator / fmt::format("libcudart.so.{}", CUDALAB_TOOLKIT_MAJOR);
+  const fs::path runtime = toolchain.simulator / fmt::format("libcudart.so.{}", toolchain::toolkit_major());
   for (const fs::path& part : {runtime, toolchain.worker_library}) {
     if (!fs::exists(part)) throw SetupError(fmt::format("{} is not built. ./cudalab builds it", display_path(part)));
   }
 
   if (device == "sim") return toolchain;
-  const GpuSearch search = find_gpu(CUDALAB_TOOLKIT_MAJOR);
+  const toolchain::GpuSearch search = toolchain::find_gpu(toolchain::toolkit_major());
   if (device == "gpu" && !search.gpu) {
     throw SetupError(fmt::format("--device gpu needs a GPU, but {}. Leave it out to use the simulator.\n{}",
                                  search.why_not, search.cure));
@@ -128,4 +95,4 @@ Toolchain find_toolchain(const std::string& device) {
   return toolchain;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

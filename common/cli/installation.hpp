@@ -3,12 +3,12 @@
 #include <optional>
 #include <string>
 
-#include "grader/runner/toolchain.hpp"
+#include "toolchain/toolchain.hpp"
 
 /// \file
 /// Where things are. A built tool finds them from its own place, so it still works after the checkout has moved.
 
-namespace cudalab {
+namespace cudalab::cli {
 
 /// The checkout: CUDALAB_ROOT, or the nearest folder above the tool with a course.yaml, or where it was built from.
 /// An installed tool looks above the current folder instead, and outside any workspace takes the installed course.
@@ -29,12 +29,10 @@ bool may_build();
 /// `cmake` or `ctest`: the one that configured the build, or else the one on PATH.
 std::string cmake_tool(const std::string& name);
 
-int toolkit_major();
-
 /// The script that installs what one optional feature needs.
 fs::path optional_installer();
 
 /// `device` is sim, gpu or auto. Throws SetupError if a part is missing, the GPU included when it is asked for.
-Toolchain find_toolchain(const std::string& device);
+toolchain::Toolchain find_toolchain(const std::string& device);
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace cudalab {
+namespace cudalab::cli {
 
 Keyboard::Keyboard() {
   termios mode{};
@@ -40,4 +40,4 @@ bool user_confirms(const std::string& question) {
   return line.starts_with('y') || line.starts_with('Y');
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace cudalab {
+namespace cudalab::cli {
 
 /// While it lives, single keys come from standard input without Enter, and are not echoed.
 class Keyboard {
@@ -30,4 +30,4 @@ class Keyboard {
 /// Asks on standard error, and reads a line. Anything but yes is no.
 bool user_confirms(const std::string& question);
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

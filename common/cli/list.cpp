@@ -7,11 +7,11 @@
 #include "cli/records.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
-void rebuild_damaged_scores(const Course& course, const std::vector<Task>& tasks) {
-  for (const Task& task : tasks) {
+void rebuild_damaged_scores(const course::Course& course, const std::vector<course::Task>& tasks) {
+  for (const course::Task& task : tasks) {
     if (!score_is_damaged(course.root(), task) || !is_started(course.root(), task)) continue;
     fmt::print(stderr, "The saved score of {} is damaged, so it is checked again.\n", task.id());
     check_own_work(own_grading(course, "sim"), task);
@@ -21,14 +21,14 @@ void rebuild_damaged_scores(const Course& course, const std::vector<Task>& tasks
 }  // namespace
 
 int list_command() {
-  const Course course(course_root());
-  const Selection all = course.select({"all"});
+  const course::Course course(course_root());
+  const course::Selection all = course.select({"all"});
   rebuild_damaged_scores(course, all.tasks);
 
-  const Style style(stdout);
-  const std::optional<Task> next = first_unfinished_task(course);
+  const report::Style style(stdout);
+  const std::optional<course::Task> next = first_unfinished_task(course);
   std::string shown_lab;
-  for (const Task& task : all.tasks) {
+  for (const course::Task& task : all.tasks) {
     if (task.lab == shown_lab) continue;
     shown_lab = task.lab;
     fmt::print("{}", render_lab(course.root(), course.lab(task.lab), next ? next->id() : "", style));
@@ -39,4 +39,4 @@ int list_command() {
   return all.faults.empty() ? all_is_well : wrong_call_or_setup;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -6,35 +6,36 @@
 #include "cli/installation.hpp"
 #include "cli/platforms.hpp"
 #include "cli/records.hpp"
-#include "grader/course/starter.hpp"
+#include "course/starter.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 
-Grading own_grading(const Course& course, const std::string& device) {
-  Grading grading{find_toolchain(device), course.root(), course.seed(), false, course.root() / ".cudalab/feedback"};
-  prune_cache(grading.toolchain);
+grader::Grading own_grading(const course::Course& course, const std::string& device) {
+  grader::Grading grading{find_toolchain(device), course.root(), course.seed(), false,
+                          course.root() / ".cudalab/feedback"};
+  toolchain::prune_cache(grading.toolchain);
   return grading;
 }
 
-TaskResult check_own_work(const Grading& grading, const Task& task) {
+grader::TaskResult check_own_work(const grader::Grading& grading, const course::Task& task) {
   offer_to_install(task.platform);
   const std::string state = state_of_files(grading.root, task);
   const std::map<std::string, std::string> faults = build_autograders({task});
-  if (!faults.empty()) return grader_error(task, faults.at(task.lab));
-  TaskResult result = grade_tree(grading, task, grading.root / "labs");
+  if (!faults.empty()) return grader::grader_error(task, faults.at(task.lab));
+  grader::TaskResult result = grader::grade_tree(grading, task, grading.root / "labs");
   record_score(grading.root, result, state);
   return result;
 }
 
-bool is_started(const fs::path& root, const Task& task) {
+bool is_started(const fs::path& root, const course::Task& task) {
   return std::ranges::any_of(task.files, [&](const std::string& name) {
     const fs::path file = root / "labs" / task.lab / name;
-    return fs::is_regular_file(file) && !is_starter(root, task, read_source(file, name, name));
+    return fs::is_regular_file(file) && !grader::is_starter(root, task, toolchain::read_source(file, name, name));
   });
 }
 
-std::string state_of_files(const fs::path& root, const Task& task) {
+std::string state_of_files(const fs::path& root, const course::Task& task) {
   std::string content = std::to_string(task.max_score());
   for (const std::string& file : task.files) {
     content += try_read_file(root / "labs" / task.lab / file, mebibyte).value_or("");
@@ -42,4 +43,4 @@ std::string state_of_files(const fs::path& root, const Task& task) {
   return fingerprint(content);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "grader/course/lab.hpp"
+#include "course/lab.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 
 /// Offers once to install what a platform lacks. Whatever the answer, the command goes on and says what is missing.
 void offer_to_install(const std::string& platform);
-void offer_to_install(const std::vector<Task>& tasks);
+void offer_to_install(const std::vector<course::Task>& tasks);
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

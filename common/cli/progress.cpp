@@ -6,12 +6,12 @@
 
 #include "report/style.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 
 ProgressLine::ProgressLine(std::string activity) : activity_(std::move(activity)) {}
 
 void ProgressLine::show(std::size_t done, std::size_t total) {
-  if (!is_terminal(stderr)) return;
+  if (!report::is_terminal(stderr)) return;
   constexpr std::size_t width = 20;
   const std::string bar(done >= total ? width : width * done / total, '#');
   fmt::print(stderr, "\r\033[K{}: [{:<{}}] {} of {}", activity_, bar, width, done, total);
@@ -22,4 +22,4 @@ void ProgressLine::clear() {
   if (std::exchange(drawn_, false)) std::fputs("\r\033[K", stderr);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

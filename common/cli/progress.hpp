@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-namespace cudalab {
+namespace cudalab::cli {
 
 /// One live line on standard error, if that is a terminal. It goes when this object does.
 class ProgressLine {
@@ -22,4 +22,4 @@ class ProgressLine {
   bool drawn_ = false;
 };
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

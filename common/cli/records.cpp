@@ -7,7 +7,7 @@
 #include "cli/own_work.hpp"
 #include "support/error.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 /// A file of one line: "format 1", what the number is about, and the number.
@@ -16,7 +16,7 @@ struct Record {
   int number = 0;
 };
 
-fs::path record_file(const fs::path& root, const Task& task, const char* kind) {
+fs::path record_file(const fs::path& root, const course::Task& task, const char* kind) {
   return root / ".cudalab/progress" / task.lab / (task.name + "." + kind);
 }
 
@@ -44,39 +44,39 @@ void write_record(const fs::path& file, const Record& record) try {
 
 }  // namespace
 
-void record_score(const fs::path& root, const TaskResult& result, const std::string& state) {
+void record_score(const fs::path& root, const grader::TaskResult& result, const std::string& state) {
   if (result.has_mark() && result.started)
     write_record(record_file(root, result.task, "score"), {state, result.score()});
 }
 
-std::optional<int> recorded_score(const fs::path& root, const Task& task) {
+std::optional<int> recorded_score(const fs::path& root, const course::Task& task) {
   const std::optional<Record> record = read_record(record_file(root, task, "score"));
   return record && record->subject == state_of_files(root, task) ? std::optional(record->number) : std::nullopt;
 }
 
-bool score_is_damaged(const fs::path& root, const Task& task) {
+bool score_is_damaged(const fs::path& root, const course::Task& task) {
   const fs::path file = record_file(root, task, "score");
   std::error_code ignored;
   return fs::exists(file, ignored) && !read_record(file);
 }
 
-std::size_t recorded_hints(const fs::path& root, const Task& task) {
+std::size_t recorded_hints(const fs::path& root, const course::Task& task) {
   return read_record(record_file(root, task, "hints")).value_or(Record{}).number;
 }
 
-std::size_t record_hint(const fs::path& root, const Task& task) {
+std::size_t record_hint(const fs::path& root, const course::Task& task) {
   const int asked = static_cast<int>(recorded_hints(root, task)) + 1;
   write_record(record_file(root, task, "hints"), {"asked", asked});
   return asked;
 }
 
-bool is_done(const fs::path& root, const Task& task) { return recorded_score(root, task) == task.max_score(); }
+bool is_done(const fs::path& root, const course::Task& task) { return recorded_score(root, task) == task.max_score(); }
 
-std::optional<Task> first_unfinished_task(const Course& course) {
-  for (const Task& task : course.select({"all"}).tasks) {
+std::optional<course::Task> first_unfinished_task(const course::Course& course) {
+  for (const course::Task& task : course.select({"all"}).tasks) {
     if (task.required() && !is_done(course.root(), task)) return task;
   }
   return std::nullopt;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

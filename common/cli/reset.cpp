@@ -3,13 +3,13 @@
 #include "cli/commands.hpp"
 #include "cli/installation.hpp"
 #include "cli/keyboard.hpp"
-#include "grader/course/course.hpp"
-#include "grader/course/starter.hpp"
+#include "course/course.hpp"
+#include "course/starter.hpp"
 #include "report/style.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 /// Beside the file, where the student will look, and under a name that no grader takes for an answer.
@@ -23,13 +23,13 @@ fs::path keep_backup(const fs::path& file) {
 }  // namespace
 
 int reset_command(const ResetOptions& options) {
-  const Course course = Course(workspace_root()).without_choices();
-  const Task task = course.task(options.task);
+  const course::Course course = course::Course(workspace_root()).without_choices();
+  const course::Task task = course.task(options.task);
   std::map<fs::path, std::string> starters;
   std::vector<std::string> worked_on;
   for (const std::string& name : task.files) {
     const fs::path file = course.root() / "labs" / task.lab / name;
-    const std::string starter = required_starter(course.root(), task, name);
+    const std::string starter = course::required_starter(course.root(), task, name);
     if (try_read_file(file) == starter) continue;
     starters[file] = starter;
     if (fs::exists(file)) worked_on.push_back(display_path(file));
@@ -37,7 +37,7 @@ int reset_command(const ResetOptions& options) {
   if (starters.empty()) fmt::print("{} is already as it started.\n", task.id());
 
   if (!worked_on.empty() && !options.yes) {
-    if (!is_terminal(stdin))
+    if (!report::is_terminal(stdin))
       throw SetupError("there is no terminal to ask on. To reset without being asked, add --yes");
     if (!user_confirms(fmt::format("Replace {} with the starter, and keep a copy?", join(worked_on, " and ")))) {
       fmt::print("Nothing was changed.\n");
@@ -52,4 +52,4 @@ int reset_command(const ResetOptions& options) {
   return all_is_well;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

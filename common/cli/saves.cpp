@@ -5,10 +5,11 @@
 
 #include "cli/own_work.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 
-SaveWatcher::SaveWatcher(fs::path root, std::vector<Task> tasks) : root_(std::move(root)), tasks_(std::move(tasks)) {
-  for (const Task& task : tasks_) accepted_.push_back(state_of_files(root_, task));
+SaveWatcher::SaveWatcher(fs::path root, std::vector<course::Task> tasks)
+    : root_(std::move(root)), tasks_(std::move(tasks)) {
+  for (const course::Task& task : tasks_) accepted_.push_back(state_of_files(root_, task));
   last_seen_ = accepted_;
 }
 
@@ -17,7 +18,7 @@ bool SaveWatcher::exists(std::size_t index) const {
 }
 
 bool SaveWatcher::has_settled(std::size_t index) {
-  const Task& task = tasks_[index];
+  const course::Task& task = tasks_[index];
   const std::string state = state_of_files(root_, task);
   const bool stood_still = std::exchange(last_seen_[index], state) == state;
   // A file that is gone is being renamed.
@@ -37,7 +38,7 @@ std::optional<std::size_t> SaveWatcher::saved_task(std::size_t current) {
 }
 
 void SaveWatcher::accept(std::size_t index) {
-  const Task& task = tasks_[index];
+  const course::Task& task = tasks_[index];
   for (std::size_t other = 0; other < tasks_.size(); ++other) {
     const std::vector<std::string>& files = tasks_[other].files;
     if (tasks_[other].lab != task.lab || std::ranges::find_first_of(files, task.files) == files.end()) continue;
@@ -45,4 +46,4 @@ void SaveWatcher::accept(std::size_t index) {
   }
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

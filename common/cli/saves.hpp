@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "grader/course/lab.hpp"
+#include "course/lab.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 
 /// Notices saved files by reading them. The kernel's notices miss a Windows drive under WSL and network folders, and
 /// lose a file that an editor saves by renaming.
 class SaveWatcher {
  public:
-  SaveWatcher(fs::path root, std::vector<Task> tasks);
+  SaveWatcher(fs::path root, std::vector<course::Task> tasks);
 
   /// The index of a task whose files have changed, and have stood still since the last look.
   /// Looks at the `current` task each time, and at a few of the others.
@@ -26,10 +26,10 @@ class SaveWatcher {
   bool has_settled(std::size_t index);
 
   fs::path root_;
-  std::vector<Task> tasks_;
+  std::vector<course::Task> tasks_;
   std::vector<std::string> accepted_;
   std::vector<std::string> last_seen_;
   std::size_t next_other_ = 0;
 };
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -4,18 +4,18 @@
 
 #include "cli/commands.hpp"
 #include "cli/installation.hpp"
-#include "grader/course/course.hpp"
-#include "grader/course/starter.hpp"
+#include "course/course.hpp"
+#include "course/starter.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 /// False if the file differs from its starter under --check.
-bool settle(const fs::path& root, const Task& task, const std::string& name, bool only_check, bool overwrite) {
+bool settle(const fs::path& root, const course::Task& task, const std::string& name, bool only_check, bool overwrite) {
   const fs::path file = root / "labs" / task.lab / name;
-  const std::string starter = required_starter(root, task, name);
+  const std::string starter = course::required_starter(root, task, name);
   if (try_read_file(file) == starter) return true;
   if (only_check) {
     fmt::print("{} is not the starter that its solution gives. ./cudalab starters --force {} rewrites it\n",
@@ -32,13 +32,13 @@ bool settle(const fs::path& root, const Task& task, const std::string& name, boo
 }  // namespace
 
 int starters_command(const StartersOptions& options) {
-  const Course course = Course(workspace_root()).without_choices();
+  const course::Course course = course::Course(workspace_root()).without_choices();
   std::set<std::string> forced;
-  for (const Task& task : course.select(options.force).tasks) forced.insert(task.id());
+  for (const course::Task& task : course.select(options.force).tasks) forced.insert(task.id());
 
-  Selection selection = course.select({"all"});
+  course::Selection selection = course.select({"all"});
   bool in_step = true;
-  for (const Task& task : selection.tasks) {
+  for (const course::Task& task : selection.tasks) {
     try {
       for (const std::string& name : task.files) {
         in_step = settle(course.root(), task, name, options.check, forced.contains(task.id())) && in_step;
@@ -54,4 +54,4 @@ int starters_command(const StartersOptions& options) {
   return in_step ? all_is_well : something_failed;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

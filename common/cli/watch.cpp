@@ -14,7 +14,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::cli {
 namespace {
 
 constexpr int look_milliseconds = 150;
@@ -22,7 +22,7 @@ constexpr char saved = '\0';  // what a save counts as, among the keys
 
 class Watch {
  public:
-  Watch(const Course& course, std::vector<Task> tasks, std::size_t first, const std::string& device)
+  Watch(const course::Course& course, std::vector<course::Task> tasks, std::size_t first, const std::string& device)
       : course_(course), tasks_(std::move(tasks)), current_(first), grading_(own_grading(course, device)) {}
 
   void run() {
@@ -37,7 +37,7 @@ class Watch {
   }
 
  private:
-  const Task& task() const { return tasks_[current_]; }
+  const course::Task& task() const { return tasks_[current_]; }
 
   char wait() {
     Keyboard keyboard;
@@ -80,9 +80,9 @@ class Watch {
   }
 
   /// As `check` shows it, but with keys in place of commands.
-  std::string render(const TaskResult& result) const {
+  std::string render(const grader::TaskResult& result) const {
     const std::string id = result.task.id();
-    const std::string text = replace_all(render_task(result, "", style_), "./cudalab hint " + id, "press h");
+    const std::string text = replace_all(report::render_task(result, "", style_), "./cudalab hint " + id, "press h");
     return fmt::format("{}\n\n", trim(replace_all(text, fmt::format("  Again: ./cudalab check {}\n", id), "")));
   }
 
@@ -92,9 +92,9 @@ class Watch {
     show_verdict();
     fmt::print("{}\n", style_.dim(fmt::format("Checking {}...", task().id())));
     saves_.accept(current_);
-    const TaskResult result = check_own_work(grading_, task());
+    const grader::TaskResult result = check_own_work(grading_, task());
     verdict_ += render(result);
-    return result.status == Status::passed;
+    return result.status == grader::Status::passed;
   }
 
   void check_and_move_on() {
@@ -111,7 +111,7 @@ class Watch {
   }
 
   void show_verdict() const {
-    const bool clears = is_terminal(stdout);
+    const bool clears = report::is_terminal(stdout);
     fmt::print("{}{}", clears ? "\033[H\033[2J\033[3J" : "\n", verdict_);
   }
 
@@ -138,30 +138,31 @@ class Watch {
                join(keys, "  "));
   }
 
-  const Course& course_;
-  std::vector<Task> tasks_;
+  const course::Course& course_;
+  std::vector<course::Task> tasks_;
   std::size_t current_;
-  Grading grading_;
+  grader::Grading grading_;
   SaveWatcher saves_{course_.root(), tasks_};
-  Style style_{stdout};
+  report::Style style_{stdout};
   std::string verdict_;
 };
 
 }  // namespace
 
 int watch_command(const WatchOptions& options) {
-  const Course course(workspace_root());
-  const Selection all = course.select({"all"});
+  const course::Course course(workspace_root());
+  const course::Selection all = course.select({"all"});
   if (all.tasks.empty()) throw SetupError(all.faults.empty() ? "there is no task to watch" : all.faults.front());
 
-  std::vector<Task> wanted = options.start.empty() ? all.tasks : course.select({options.start}).tasks;
+  std::vector<course::Task> wanted = options.start.empty() ? all.tasks : course.select({options.start}).tasks;
   if (wanted.empty()) throw SetupError(fmt::format("{} has no task to watch", options.start));
-  const auto unfinished = [&](const Task& task) { return task.required() && !is_done(course.root(), task); };
+  const auto unfinished = [&](const course::Task& task) { return task.required() && !is_done(course.root(), task); };
   const auto found = std::ranges::find_if(wanted, unfinished);
   const std::string first = (found == wanted.end() ? wanted.front() : *found).id();
-  Watch(course, all.tasks, std::ranges::find(all.tasks, first, &Task::id) - all.tasks.begin(), options.device).run();
+  Watch(course, all.tasks, std::ranges::find(all.tasks, first, &course::Task::id) - all.tasks.begin(), options.device)
+      .run();
   for (const std::string& fault : all.faults) fmt::print(stderr, "cudalab: {}\n", printable(fault));
   return all_is_well;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::cli

@@ -6,7 +6,7 @@
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr std::size_t most_findings = 3;
@@ -14,12 +14,12 @@ constexpr std::size_t state_column = 40;
 
 std::string points(int score, int max_score) { return fmt::format("{:>3} / {}", score, max_score); }
 
-std::string headline(const TaskResult& result, const Style& style) {
-  const Task& task = result.task;
+std::string headline(const grader::TaskResult& result, const Style& style) {
+  const course::Task& task = result.task;
   const std::string name = task.id() + (task.required() ? "" : " (" + task.kind + ")");
   const std::string state = fmt::format("{:<28}{}", state_of(result),
                                         result.has_mark() ? points(result.score(), task.max_score()) : "no mark");
-  const bool passed = result.status == Status::passed;
+  const bool passed = result.status == grader::Status::passed;
   return style.bold(fmt::format("{:<{}} ", name, state_column - 1)) +
          (passed           ? style.good(state)
           : result.started ? style.bad(state)
@@ -27,35 +27,35 @@ std::string headline(const TaskResult& result, const Style& style) {
          "\n";
 }
 
-std::string render_parts(const TaskResult& result, const Style& style) {
+std::string render_parts(const grader::TaskResult& result, const Style& style) {
   std::vector<std::string> parts;
-  for (const PartResult& part : result.parts) {
+  for (const grader::PartResult& part : result.parts) {
     const std::string text = describe_part(part);
     parts.push_back(part.judged && !part.earned ? style.caution(text) : style.dim(text));
   }
   return "  " + join(parts, "   ") + "\n";
 }
 
-std::string render_bonus(const Bonus& bonus, const Style& style) {
+std::string render_bonus(const grader::Bonus& bonus, const Style& style) {
   const std::string points =
-      bonus.status == BonusStatus::not_run ? "not run" : fmt::format("{}/{}", bonus.points, bonus.max_points);
+      bonus.status == grader::BonusStatus::not_run ? "not run" : fmt::format("{}/{}", bonus.points, bonus.max_points);
   std::string text;
   for (const std::string& line :
        split_lines(wrapped(fmt::format("speed bonus {}: {}. {}", points, bonus.summary, bonus.next_tier), 98))) {
     const std::string_view words = trim(line);
     text += "  " +
-            (bonus.points > 0                       ? style.good(words)
-             : bonus.status == BonusStatus::refused ? style.caution(words)
-                                                    : style.dim(words)) +
+            (bonus.points > 0                               ? style.good(words)
+             : bonus.status == grader::BonusStatus::refused ? style.caution(words)
+                                                            : style.dim(words)) +
             "\n";
   }
   return text;
 }
 
-std::string render_advice(const TaskResult& result, const std::string& options) {
+std::string render_advice(const grader::TaskResult& result, const std::string& options) {
   if (!result.has_mark()) return "  " + explain_no_mark(result) + "\n";
-  if (result.status == Status::missing) return "";
-  const Task& task = result.task;
+  if (result.status == grader::Status::missing) return "";
+  const course::Task& task = result.task;
   std::string advice = fmt::format("  Edit:  {}\n  Read:  {}\n", printable(result.shown_file),
                                    task.reading(result.findings.empty() ? "" : result.findings.front().kind));
   if (!task.hints.empty()) advice += fmt::format("  Stuck: ./cudalab hint {}\n", task.id());
@@ -64,8 +64,8 @@ std::string render_advice(const TaskResult& result, const std::string& options) 
 
 }  // namespace
 
-std::string render_task(const TaskResult& result, const std::string& options, const Style& style) {
-  const Task& task = result.task;
+std::string render_task(const grader::TaskResult& result, const std::string& options, const Style& style) {
+  const course::Task& task = result.task;
   std::string text = headline(result, style);
   if (!result.started) {
     return text + fmt::format("  {}. About {} minutes.\n  Read:  {}\n  Edit:  {}\n\n", task.title, task.minutes,
@@ -73,9 +73,9 @@ std::string render_task(const TaskResult& result, const std::string& options, co
   }
 
   std::vector<std::string> sections;
-  const bool passed = result.status == Status::passed;
-  if (!passed && result.earned(Part::ordinary)) text += render_parts(result, style);
-  if (result.bonus && result.earned(Part::ordinary)) text += render_bonus(*result.bonus, style);
+  const bool passed = result.status == grader::Status::passed;
+  if (!passed && result.earned(course::Part::ordinary)) text += render_parts(result, style);
+  if (result.bonus && result.earned(course::Part::ordinary)) text += render_bonus(*result.bonus, style);
   for (const Finding& finding : result.findings) {
     if (sections.size() < most_findings) sections.push_back(render_finding(finding, style));
   }
@@ -101,11 +101,11 @@ std::string render_task(const TaskResult& result, const std::string& options, co
 std::string render_total(const CheckReport& report, const Style& style) {
   if (report.max_score() == 0) return "";
   const auto unmarked = std::ranges::count_if(
-      report.tasks, [](const TaskResult& result) { return result.task.required() && !result.has_mark(); });
+      report.tasks, [](const grader::TaskResult& result) { return result.task.required() && !result.has_mark(); });
   const std::string total =
       fmt::format("{:<{}}{}", "Required tasks", state_column + 28, points(report.score(), report.max_score()));
-  const bool all_cuda =
-      std::ranges::all_of(report.tasks, [](const TaskResult& result) { return result.task.platform == "cuda"; });
+  const bool all_cuda = std::ranges::all_of(
+      report.tasks, [](const grader::TaskResult& result) { return result.task.platform == "cuda"; });
   std::string where = fmt::format("Marked {}with seed {}", all_cuda ? "on the simulator " : "", report.seed);
   if (!report.gpu.empty()) where += fmt::format("; what passed was also run on the {}", report.gpu);
   if (unmarked > 0) where += fmt::format("; {} could not be marked", counted(unmarked, "task"));
@@ -113,4 +113,4 @@ std::string render_total(const CheckReport& report, const Style& style) {
          style.dim(where + ".") + "\n";
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -5,12 +5,12 @@
 #include "report/terminal.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr std::size_t line_width = 100;
 
-std::string paragraph(const std::string& text, std::size_t indentation) {
+std::string wrapped_paragraph(const std::string& text, std::size_t indentation) {
   return indented(wrapped(printable(text), line_width - indentation), indentation);
 }
 
@@ -29,7 +29,7 @@ std::string render_locations(const std::vector<Location>& locations, const Style
       text += fmt::format("    {}{}\n", style.dim(fmt::format("{:<{}}", place, width)),
                           style.bold(shortened(location.source, 160)));
     }
-    text += paragraph(shortened(location.note, 400), place.empty() ? 4 : 4 + std::min<std::size_t>(width, 40));
+    text += wrapped_paragraph(shortened(location.note, 400), place.empty() ? 4 : 4 + std::min<std::size_t>(width, 40));
     previous_place = place;
   }
   return text;
@@ -41,14 +41,14 @@ std::string render_finding(const Finding& finding, const Style& style) {
   std::string text;
   for (const std::string& line : split_lines(wrapped(finding.message, line_width - 2)))
     text += "  " + style.bad(line) + "\n";
-  if (!finding.example.empty()) text += paragraph("in " + finding.example, 2);
+  if (!finding.example.empty()) text += wrapped_paragraph("in " + finding.example, 2);
   text += render_locations(finding.locations, style);
   for (const std::string& line : split_lines(finding.details)) {
     text += (line.empty() ? "" : "    " + printable(shortened(line, 300))) + "\n";
   }
   std::string closing = finding.explanation;
   if (finding.count > 1) closing += fmt::format(" {} more like this.", with_commas(finding.count - 1));
-  return text + paragraph(std::string(trim(closing)), 2);
+  return text + wrapped_paragraph(std::string(trim(closing)), 2);
 }
 
 std::string render_warnings(const std::vector<Location>& warnings, const Style& style) {
@@ -65,4 +65,4 @@ std::string render_notes(const std::vector<std::string>& notes, const Style& sty
   return text;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -1,29 +1,29 @@
 #include "report/json.hpp"
 
-#include "grader/runner/finding_json.hpp"
+#include "protocol/json.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr int format = 1;
 
 Json with_counts(Json object, const Counts& counts) {
-  for (const CounterName& name : counter_names()) object[name.key] = counts.*name.counter;
+  to_json(object, counts);
   return object;
 }
 
-Json describe(const Bonus& bonus) {
+Json describe(const grader::Bonus& bonus) {
   return {{"status", name_of(bonus.status)},
-          {"points", bonus.status == BonusStatus::not_run ? Json() : Json(bonus.points)},
+          {"points", bonus.status == grader::BonusStatus::not_run ? Json() : Json(bonus.points)},
           {"max_points", bonus.max_points},
-          {"speed", bonus.status == BonusStatus::timed ? Json(bonus.speed) : Json()},
+          {"speed", bonus.status == grader::BonusStatus::timed ? Json(bonus.speed) : Json()},
           {"summary", bonus.summary}};
 }
 
-Json describe(const TaskResult& result) {
-  const Task& task = result.task;
+Json describe(const grader::TaskResult& result) {
+  const course::Task& task = result.task;
   Json parts = Json::object();
-  for (const PartResult& part : result.parts) {
+  for (const grader::PartResult& part : result.parts) {
     parts[std::string(name_of(part.part))] = {
         {"score", part.earned ? part.points : 0}, {"max_score", part.points}, {"run", part.judged}};
   }
@@ -57,11 +57,11 @@ std::string render_json(const CheckReport& report) {
                {"seed", report.seed},    {"score", report.score()},
                {"tasks", Json::array()}, {"max_score", report.max_score()}};
   if (!report.gpu.empty()) json["gpu"] = report.gpu;
-  for (const TaskResult& result : report.tasks) json["tasks"].push_back(describe(result));
+  for (const grader::TaskResult& result : report.tasks) json["tasks"].push_back(describe(result));
   return dump(json, 2) + "\n";
 }
 
-std::string render_json(const ProgramResult& result) {
+std::string render_json(const platforms::ProgramResult& result) {
   Json json = {{"format", format},
                {"device", result.on_gpu ? "gpu" : "sim"},
                {"exit_code", result.built ? Json(result.exit_code) : Json()},
@@ -74,4 +74,4 @@ std::string render_json(const ProgramResult& result) {
   return dump(json, 2) + "\n";
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

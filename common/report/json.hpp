@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "grader/runner/program.hpp"
+#include "platforms/program.hpp"
 #include "report/check_report.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
 /// The forms in docs/grading.md.
 std::string render_json(const CheckReport& report);
-std::string render_json(const ProgramResult& result);
+std::string render_json(const platforms::ProgramResult& result);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

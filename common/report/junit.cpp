@@ -7,7 +7,7 @@
 #include "report/terminal.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 std::string escaped(const std::string& text) {
@@ -16,14 +16,15 @@ std::string escaped(const std::string& text) {
 }
 
 /// The element that says what went wrong, or "" for a pass.
-std::string outcome_of(const TaskResult& result) {
-  if (result.status == Status::passed) return "";
-  if (result.status == Status::grader_error) return "error";
-  return result.status == Status::not_run || (!result.started && !result.task.required()) ? "skipped" : "failure";
+std::string outcome_of(const grader::TaskResult& result) {
+  if (result.status == grader::Status::passed) return "";
+  if (result.status == grader::Status::grader_error) return "error";
+  return result.status == grader::Status::not_run || (!result.started && !result.task.required()) ? "skipped"
+                                                                                                  : "failure";
 }
 
-std::string render_case(const TaskResult& result, int seed) {
-  const Task& task = result.task;
+std::string render_case(const grader::TaskResult& result, int seed) {
+  const course::Task& task = result.task;
   std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", escaped(task.lab), task.name);
   if (const std::string outcome = outcome_of(result); !outcome.empty()) {
     const std::string message = result.findings.empty() ? "not started" : result.findings.front().message;
@@ -45,7 +46,7 @@ std::string render_junit(const CheckReport& report) {
     std::map<std::string, int> outcomes;
   };
   std::map<std::string, Suite> suites;
-  for (const TaskResult& result : report.tasks) {
+  for (const grader::TaskResult& result : report.tasks) {
     Suite& suite = suites[result.task.lab];
     suite.cases += render_case(result, report.seed);
     ++suite.tests;
@@ -61,4 +62,4 @@ std::string render_junit(const CheckReport& report) {
   return xml + "</testsuites>\n";
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -6,7 +6,7 @@
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 struct Column {
@@ -74,7 +74,7 @@ std::string render_counts(const std::vector<Row>& rows, const Style& style) {
 
 }  // namespace
 
-std::string render_run(const ProgramResult& result, bool per_line, const Style& style) {
+std::string render_run(const platforms::ProgramResult& result, bool per_line, const Style& style) {
   std::vector<std::string> sections = {render_warnings(result.warnings, style)};
   if (!result.kernels.empty()) sections.push_back(render_counts(rows_of(result.kernels, per_line), style));
   if (result.totals.bytes_to_device + result.totals.bytes_to_host > 0) {
@@ -94,4 +94,4 @@ std::string render_run(const ProgramResult& result, bool per_line, const Style& 
   return "\n" + join(sections, "\n");
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
 bool is_terminal(std::FILE* stream) {
   const char* kind = std::getenv("TERM");
@@ -23,4 +23,4 @@ std::string Style::paint(const char* code, std::string_view text) const {
   return coloured_ ? fmt::format("\033[{}m{}\033[0m", code, printable(text)) : printable(text);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace cudalab {
+namespace cudalab::report {
 
 /// Colours text for a terminal, or leaves it plain. Either way the text is made safe to print.
 class Style {
@@ -27,4 +27,4 @@ class Style {
 
 bool is_terminal(std::FILE* stream);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -4,31 +4,33 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
-std::string state_of(const TaskResult& result) {
+std::string state_of(const grader::TaskResult& result) {
   if (!result.started) return "not started";
-  if (result.status == Status::failed) return result.score() > 0 ? "partly right" : "not right yet";
+  if (result.status == grader::Status::failed) return result.score() > 0 ? "partly right" : "not right yet";
   std::string state = replace_all(name_of(result.status), "-", " ");
-  if (result.gpu != GpuVerdict::not_run) state += fmt::format(", GPU {}", name_of(result.gpu));
+  if (result.gpu != grader::GpuVerdict::not_run) state += fmt::format(", GPU {}", name_of(result.gpu));
   return state;
 }
 
-std::string describe_part(const PartResult& part) {
+std::string describe_part(const grader::PartResult& part) {
   constexpr std::array<const char*, 4> names = {"ordinary cases", "edge cases", "clean run", "technique"};
   const char* name = names.at(static_cast<std::size_t>(part.part));
   return part.judged ? fmt::format("{} {}/{}", name, part.earned ? part.points : 0, part.points)
                      : fmt::format("{} not run", name);
 }
 
-std::string explain_no_mark(const TaskResult& result) {
-  if (result.status == Status::grader_error)
+std::string explain_no_mark(const grader::TaskResult& result) {
+  if (result.status == grader::Status::grader_error)
     return "This is a fault of the course, not of your code. Tell your instructor.";
-  if (result.status == Status::not_run && result.task.platform != "cuda") return "It gets no mark, and no zero.";
-  return result.status == Status::not_run ? "The simulator cannot judge this, so it gets no mark, and no zero." : "";
+  if (result.status == grader::Status::not_run && result.task.platform != "cuda")
+    return "It gets no mark, and no zero.";
+  return result.status == grader::Status::not_run ? "The simulator cannot judge this, so it gets no mark, and no zero."
+                                                  : "";
 }
 
-std::string describe_ending(const ProgramResult& result) {
+std::string describe_ending(const platforms::ProgramResult& result) {
   std::string summary = result.on_gpu ? "Ran on the GPU" : "Ran " + result.where;
   if (!result.on_gpu)
     summary += ": " + (result.findings.empty() ? "no findings" : counted(result.findings.size(), "finding"));
@@ -44,4 +46,4 @@ std::string short_kernel_name(const std::string& name) {
   return shortened(qualified.substr(qualified.rfind(':') + 1), widest);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

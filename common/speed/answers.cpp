@@ -5,30 +5,30 @@
 #include <algorithm>
 #include <cctype>
 
-#include "grader/course/starter.hpp"
+#include "course/starter.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 
-TimedAnswer read_answer(const fs::path& root, const Task& task, const fs::path& tree) {
+TimedAnswer read_answer(const fs::path& root, const course::Task& task, const fs::path& tree) {
   TimedAnswer answer{.task = task};
   for (const std::string& name : task.files) {
     const fs::path file = tree / task.lab / name;
     if (fs::is_regular_file(file)) {
-      answer.sources.push_back(read_source(file, name, display_path(file)));
-    } else if (const std::optional<std::string> starter = pristine_starter(root, task, name);
+      answer.sources.push_back(toolchain::read_source(file, name, display_path(file)));
+    } else if (const std::optional<std::string> starter = course::pristine_starter(root, task, name);
                starter && name != task.file()) {
-      answer.sources.push_back(make_source(name, display_path(file), *starter));
+      answer.sources.push_back(toolchain::make_source(name, display_path(file), *starter));
     } else {
       return {.task = task, .why_not = "there is no file " + display_path(file), .attempted = false};
     }
   }
-  const std::optional<std::string> starter = pristine_starter(root, task, task.file());
+  const std::optional<std::string> starter = course::pristine_starter(root, task, task.file());
   if (task.broken_starter || !starter || trim(*starter) != trim(answer.sources.front().text)) return answer;
   return {.task = task, .why_not = "it is not started", .attempted = false};
 }
 
-std::vector<TimedAnswer> read_ladder(const fs::path& root, const Task& task) {
+std::vector<TimedAnswer> read_ladder(const fs::path& root, const course::Task& task) {
   std::vector<TimedAnswer> ladder;
   std::error_code no_folder;
   for (const fs::directory_entry& entry :
@@ -37,7 +37,7 @@ std::vector<TimedAnswer> read_ladder(const fs::path& root, const Task& task) {
     if (entry.path().extension() != ".cu" || !std::isdigit(static_cast<unsigned char>(name.front()))) continue;
     TimedAnswer& rung = ladder.emplace_back(read_answer(root, task, root / "solutions"));
     rung.name = name;
-    if (rung.why_not.empty()) rung.sources.front() = read_source(entry, task.file(), display_path(entry));
+    if (rung.why_not.empty()) rung.sources.front() = toolchain::read_source(entry, task.file(), display_path(entry));
   }
   std::ranges::sort(ladder, {}, [](const TimedAnswer& rung) {
     return std::pair(std::strtol(rung.name.c_str(), nullptr, 10), rung.name);
@@ -48,10 +48,10 @@ std::vector<TimedAnswer> read_ladder(const fs::path& root, const Task& task) {
 TimedAnswer make_variant(TimedAnswer answer, const Variant& variant) {
   answer.name = variant.name;
   if (!answer.why_not.empty()) return answer;
-  Source& source = answer.sources.front();
+  toolchain::Source& source = answer.sources.front();
   if (!contains(source.text, variant.replace)) answer.why_not = fmt::format("it no longer says `{}`", variant.replace);
   source.text = replace_all(source.text, variant.replace, variant.with);
   return answer;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

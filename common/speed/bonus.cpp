@@ -2,39 +2,37 @@
 
 #include <fmt/format.h>
 
-#include "grader/runner/private_space.hpp"
 #include "speed/runs.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
-Judgement time_for_points(const Grading& grading, const Challenge& challenge, const std::vector<Source>& sources,
-                          const TaskResult& result) {
-  if (!grading.toolchain.gpu) return {BonusStatus::not_run, "speed is timed on a GPU, and none was used"};
-  if (!result.has_mark()) return {BonusStatus::not_run, "the answer has no mark"};
-  if (result.status != Status::passed) return {BonusStatus::refused, "only an answer with full marks is timed"};
-  if (result.gpu == GpuVerdict::disagrees) return {BonusStatus::refused, "the answer is wrong on the GPU"};
+Judgement time_for_points(const grader::Grading& grading, const Challenge& challenge,
+                          const std::vector<toolchain::Source>& sources, const grader::TaskResult& result) {
+  if (!grading.toolchain.gpu) return {grader::BonusStatus::not_run, "speed is timed on a GPU, and none was used"};
+  if (!result.has_mark()) return {grader::BonusStatus::not_run, "the answer has no mark"};
+  if (result.status != grader::Status::passed)
+    return {grader::BonusStatus::refused, "only an answer with full marks is timed"};
+  if (result.gpu == grader::GpuVerdict::disagrees)
+    return {grader::BonusStatus::refused, "the answer is wrong on the GPU"};
 
   const Built peer = build_peer(grading.toolchain, challenge);
   if (!peer.lacks.empty()) {
-    return {BonusStatus::not_run,
+    return {grader::BonusStatus::not_run,
             fmt::format("{} is not installed, so there is nothing to compare with", challenge.peer)};
   }
   const Rig rig{build_program(grading.toolchain, challenge), peer};
 
-  // As in grade_sources(), a confined build is never cached.
-  const PrivateSpace space(grading.toolchain.sandbox);
-  Toolchain toolchain = grading.toolchain;
-  toolchain.sandbox = space.sandbox();
-  if (toolchain.sandbox.kind != SandboxKind::none) toolchain.cache = space.folder();
-  const Built answer = build_answer(toolchain, result.task, sources, grading.root / "tests" / result.task.lab);
-  return time_answer(toolchain, challenge, rig, answer, true);
+  const toolchain::PrivateToolchain toolchain(grading.toolchain);
+  const Built answer = build_answer(*toolchain, result.task, sources, grading.root / "tests" / result.task.lab);
+  return time_answer(*toolchain, challenge, rig, answer, true);
 }
 
 }  // namespace
 
-void award_speed_bonus(const Grading& grading, const std::vector<Source>& sources, TaskResult& result) {
+void award_speed_bonus(const grader::Grading& grading, const std::vector<toolchain::Source>& sources,
+                       grader::TaskResult& result) {
   std::optional<Challenge> challenge;
   try {
     challenge = read_challenge(grading.root, result.task);
@@ -46,4 +44,4 @@ void award_speed_bonus(const Grading& grading, const std::vector<Source>& source
   }
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -9,7 +9,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
 struct Laps {
@@ -27,8 +27,8 @@ struct Round {
   Laps peer_alone{};
 };
 
-Judgement refusal(std::string why) { return {BonusStatus::refused, std::move(why)}; }
-Judgement not_run(std::string why) { return {BonusStatus::not_run, std::move(why)}; }
+Judgement refusal(std::string why) { return {grader::BonusStatus::refused, std::move(why)}; }
+Judgement not_run(std::string why) { return {grader::BonusStatus::not_run, std::move(why)}; }
 
 /// "CUB" or "Thrust" if that is whose kernel this is. An answer's own kernel may take their types as arguments.
 std::string library_of(const std::string& symbol) {
@@ -146,7 +146,7 @@ Judgement judge(const Challenge& challenge, const Log& log) {
   }
   if (!rounds) return refusal("the log of its runs was damaged");
 
-  Judgement judgement{BonusStatus::timed, why_no_ratio(challenge, rounds->front())};
+  Judgement judgement{grader::BonusStatus::timed, why_no_ratio(challenge, rounds->front())};
   for (const Round& round : *rounds) {
     const Timing& timing = judgement.timings.emplace_back(timing_of(challenge, round));
     if (std::string why = why_impossible(round, timing); !why.empty()) return refusal(std::move(why));
@@ -154,11 +154,11 @@ Judgement judge(const Challenge& challenge, const Log& log) {
   return judgement;
 }
 
-Bonus bonus_for(const Challenge& challenge, const Judgement& judgement) {
-  Bonus bonus{.status = judgement.status, .max_points = challenge.max_points(), .summary = judgement.why};
-  if (judgement.status != BonusStatus::timed) return bonus;
+grader::Bonus bonus_for(const Challenge& challenge, const Judgement& judgement) {
+  grader::Bonus bonus{.status = judgement.status, .max_points = challenge.max_points(), .summary = judgement.why};
+  if (judgement.status != grader::BonusStatus::timed) return bonus;
   if (!judgement.why.empty()) {
-    bonus.status = BonusStatus::not_run;
+    bonus.status = grader::BonusStatus::not_run;
     return bonus;
   }
   const Timing& timing = judgement.timings.front();
@@ -196,4 +196,4 @@ ExperimentResult read_points(const Experiment& experiment, const Log& log) {
   return result;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "grader/scoring/result.hpp"
+#include "grader/result.hpp"
 #include "speed/log.hpp"
 #include "speed/results.hpp"
 
 /// \file
 /// From a timing program's log to times and bonus points. Nothing here needs a GPU.
 
-namespace cudalab {
+namespace cudalab::speed {
 
 struct Judgement {
   /// `refused` is the answer's doing, and `not_run` is the machine's or the course's.
-  BonusStatus status = BonusStatus::not_run;
+  grader::BonusStatus status = grader::BonusStatus::not_run;
   std::string why{};              ///< Why there are no times or, if there are, why they cannot earn points.
   std::vector<Timing> timings{};  ///< At the round size, and then at the awkward one.
 };
@@ -21,8 +21,8 @@ std::optional<Judgement> find_fault(const Log& log);
 
 Judgement judge(const Challenge& challenge, const Log& log);
 
-Bonus bonus_for(const Challenge& challenge, const Judgement& judgement);
+grader::Bonus bonus_for(const Challenge& challenge, const Judgement& judgement);
 
 ExperimentResult read_points(const Experiment& experiment, const Log& log);
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -5,7 +5,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 
 std::string Record::text(std::size_t index) const {
   return index < fields.size() ? printable(shortened(fields[index], 500)) : "";
@@ -35,4 +35,4 @@ Log parse_log(std::string_view text) {
   return log;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cudalab {
+namespace cudalab::speed {
 
 /// A line of a timing program's log. An answer shares that program's process, so nothing here is taken on trust.
 struct Record {
@@ -29,4 +29,4 @@ struct Log {
 
 Log parse_log(std::string_view text);
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

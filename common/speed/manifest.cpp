@@ -6,20 +6,20 @@
 #include <bit>
 #include <climits>
 
-#include "grader/course/yaml.hpp"
+#include "course/yaml.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
-constexpr int format = 1;
+constexpr int manifest_format = 1;
 constexpr std::string_view experiment_suffix = ".experiment.yaml";
 
 fs::path timing_folder(const fs::path& root, const std::string& lab) { return root / "tests" / lab / "timing"; }
 
-std::vector<Tier> read_tiers(const YamlValue& list) {
+std::vector<Tier> read_tiers(const course::YamlValue& list) {
   std::vector<Tier> tiers;
-  for (const YamlValue& item : list.items()) {
+  for (const course::YamlValue& item : list.items()) {
     item.allow_keys({"percent", "points"});
     const Tier tier{item["percent"].integer(1, 100'000), item["points"].integer(1, 1000)};
     if (!tiers.empty() && (tier.percent <= tiers.back().percent || tier.points <= tiers.back().points)) {
@@ -30,14 +30,15 @@ std::vector<Tier> read_tiers(const YamlValue& list) {
   return tiers;
 }
 
-bool is_logarithmic(const YamlValue& scale) {
+bool is_logarithmic(const course::YamlValue& scale) {
   const std::string name = scale.text_or("log");
   if (name != "log" && name != "linear") scale.refuse("a scale is log or linear");
   return name == "log";
 }
 
 Experiment read_experiment(const fs::path& folder, const std::string& lab, const std::string& name) {
-  const YamlValue manifest = YamlValue::read(folder / (name + std::string(experiment_suffix)), format);
+  const course::YamlValue manifest =
+      course::YamlValue::read(folder / (name + std::string(experiment_suffix)), manifest_format);
   manifest.allow_keys(
       {"format", "title", "about", "x", "x_scale", "y_scale", "tasks", "variants", "libraries", "flags"});
   Experiment experiment{.lab = lab,
@@ -50,7 +51,7 @@ Experiment read_experiment(const fs::path& folder, const std::string& lab, const
                         .flags = manifest["flags"].texts()};
   if (!fs::exists(experiment.program)) experiment.program.replace_extension(".cpp");
   if (!fs::exists(experiment.program)) manifest.refuse(fmt::format("there is no {0}.cu or {0}.cpp beside it", name));
-  for (const YamlValue& item : manifest["variants"].items()) {
+  for (const course::YamlValue& item : manifest["variants"].items()) {
     item.allow_keys({"name", "task", "replace", "with"});
     experiment.variants.push_back(
         {item["name"].text(), item["task"].text(), item["replace"].text(), item["with"].text()});
@@ -74,10 +75,10 @@ bool Experiment::uses(const std::string& task) const {
   return std::ranges::count(tasks, task) + std::ranges::count(variants, task, &Variant::task) > 0;
 }
 
-std::optional<Challenge> read_challenge(const fs::path& root, const Task& task) {
+std::optional<Challenge> read_challenge(const fs::path& root, const course::Task& task) {
   const fs::path folder = timing_folder(root, task.lab);
   if (!fs::exists(folder / (task.name + ".yaml"))) return std::nullopt;
-  const YamlValue manifest = YamlValue::read(folder / (task.name + ".yaml"), format);
+  const course::YamlValue manifest = course::YamlValue::read(folder / (task.name + ".yaml"), manifest_format);
   manifest.allow_keys(
       {"format", "peer", "peer_libraries", "size", "awkward", "counted", "runs", "shape", "unit", "tiers"});
   return Challenge{.task = task,
@@ -107,4 +108,4 @@ std::vector<Experiment> read_experiments(const fs::path& root, const std::string
   return experiments;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

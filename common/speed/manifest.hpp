@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "grader/course/lab.hpp"
+#include "course/lab.hpp"
 
 /// \file
 /// What tests/NN-name/timing/ says. docs/benchmarks.md explains the fields.
 
-namespace cudalab {
+namespace cudalab::speed {
 
 struct Tier {
   int percent = 0;  ///< Of the peer's speed.
@@ -18,7 +18,7 @@ struct Tier {
 
 /// How a task is timed.
 struct Challenge {
-  Task task{};
+  course::Task task{};
   fs::path program{};
   fs::path peer_file{};
   std::string peer{};
@@ -66,13 +66,13 @@ struct Experiment {
   std::string id() const { return lab.substr(0, 2) + "/" + name; }
   bool needs_gpu() const { return program.extension() == ".cu"; }
   bool uses(const std::string& task) const;
-  std::string name_for(const Task& task) const { return task.lab == lab ? task.name : task.id(); }
+  std::string name_for(const course::Task& task) const { return task.lab == lab ? task.name : task.id(); }
 };
 
 /// Nothing if the task is not timed. A faulty manifest throws SetupError.
-std::optional<Challenge> read_challenge(const fs::path& root, const Task& task);
+std::optional<Challenge> read_challenge(const fs::path& root, const course::Task& task);
 
 /// In order of name.
 std::vector<Experiment> read_experiments(const fs::path& root, const std::string& lab);
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
 std::string id_of(const Challenge& challenge) { return challenge.task.id(); }
@@ -27,16 +27,16 @@ void add(Plan& plan, const Plan& part) {
   plan.named_alone.insert(plan.named_alone.end(), part.named_alone.begin(), part.named_alone.end());
 }
 
-Plan plan_lab(const Course& course, const Lab& lab) {
+Plan plan_lab(const course::Course& course, const course::Lab& lab) {
   Plan plan;
-  for (const Task& task : lab.tasks) {
+  for (const course::Task& task : lab.tasks) {
     if (std::optional<Challenge> challenge = read_challenge(course.root(), task)) plan.challenges.push_back(*challenge);
   }
   if (!lab.tasks.empty()) plan.experiments = read_experiments(course.root(), lab.name);
   return plan;
 }
 
-Plan plan_all(const Course& course) {
+Plan plan_all(const course::Course& course) {
   Plan plan;
   for (const std::string& lab : course.lab_names()) {
     if (fs::exists(course.root() / "tests" / lab / "timing")) add(plan, plan_lab(course, course.lab(lab)));
@@ -45,7 +45,7 @@ Plan plan_all(const Course& course) {
 }
 
 /// `name` has a slash, or is `all` or a lab.
-Plan plan_one(const Course& course, const std::string& name) {
+Plan plan_one(const course::Course& course, const std::string& name) {
   if (name == "all") return plan_all(course);
   const fs::path path = name;
   if (!path.has_parent_path() || !path.has_filename()) return plan_lab(course, course.lab(replace_all(name, "/", "")));
@@ -63,7 +63,7 @@ Plan plan_one(const Course& course, const std::string& name) {
   return plan;
 }
 
-[[noreturn]] void refuse(const Course& course, const std::string& name) {
+[[noreturn]] void refuse(const course::Course& course, const std::string& name) {
   const Plan all = plan_all(course);
   std::vector<std::string> ids(all.challenges.size());
   std::ranges::transform(all.challenges, ids.begin(), [](const Challenge& challenge) { return id_of(challenge); });
@@ -74,7 +74,7 @@ Plan plan_one(const Course& course, const std::string& name) {
 
 }  // namespace
 
-Plan make_plan(const Course& course, const std::vector<std::string>& names) {
+Plan make_plan(const course::Course& course, const std::vector<std::string>& names) {
   Plan plan;
   for (const std::string& name : names.empty() ? std::vector<std::string>{"all"} : names) {
     const Plan part = plan_one(course, name);
@@ -84,13 +84,13 @@ Plan make_plan(const Course& course, const std::vector<std::string>& names) {
   return plan;
 }
 
-std::vector<Task> tasks_of(const Course& course, const Experiment& experiment) {
-  std::vector<Task> tasks = course.lab(experiment.lab).tasks;
-  std::erase_if(tasks, [&](const Task& task) { return !experiment.uses(task.name); });
-  for (const Task& task : course.select({"all"}).tasks) {
+std::vector<course::Task> tasks_of(const course::Course& course, const Experiment& experiment) {
+  std::vector<course::Task> tasks = course.lab(experiment.lab).tasks;
+  std::erase_if(tasks, [&](const course::Task& task) { return !experiment.uses(task.name); });
+  for (const course::Task& task : course.select({"all"}).tasks) {
     if (experiment.uses(task.id())) tasks.push_back(task);
   }
   return tasks;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

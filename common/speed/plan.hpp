@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "grader/course/course.hpp"
+#include "course/course.hpp"
 #include "speed/manifest.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 
 /// What a command line asks `bench` for.
 struct Plan {
@@ -17,9 +17,9 @@ struct Plan {
 
 /// Takes `all`, labs, challenges, experiments, and tasks that experiments use. Throws SetupError for a name that has
 /// nothing to time.
-Plan make_plan(const Course& course, const std::vector<std::string>& names);
+Plan make_plan(const course::Course& course, const std::vector<std::string>& names);
 
 /// The tasks that an experiment calls, without any that course.yaml leaves out.
-std::vector<Task> tasks_of(const Course& course, const Experiment& experiment);
+std::vector<course::Task> tasks_of(const course::Course& course, const Experiment& experiment);
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-namespace cudalab {
+namespace cudalab::speed {
 
 Times summarise(std::vector<double> samples) {
   std::ranges::sort(samples);
@@ -40,4 +40,4 @@ std::string figure(double value) {
   return fmt::format("{:.{}f}", value, std::clamp(3 - whole_digits, 0, 6));
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "grader/runner/simulation.hpp"
+#include "protocol/simulation.hpp"
 #include "speed/manifest.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 
 /// The median of several runs, and the quartiles, between which half of them lay.
 struct Times {
@@ -101,4 +101,4 @@ BenchResults parse_results(const std::string& text, const std::string& file);
 /// Three or four figures and no exponent, as in "0.249" and "4305".
 std::string figure(double value);
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

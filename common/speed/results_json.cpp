@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "grader/runner/finding_json.hpp"
+#include "protocol/json.hpp"
 #include "speed/results.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
 constexpr int format = 1;
@@ -40,7 +40,7 @@ Json describe(const Point& point) {
 Json describe(const Counted& counted) {
   Json json = {{"task", counted.task}, {"shape", counted.shape}, {"launches", counted.launches}};
   if (!counted.rung.empty()) json["rung"] = counted.rung;
-  for (const CounterName& name : counter_names()) json[name.key] = counted.counts.*name.counter;
+  to_json(json, counted.counts);
   return json;
 }
 
@@ -137,7 +137,7 @@ Point read_point(const Field& field) { return {field["x"].number(0), read_times(
 Series read_series(const Field& field) { return {field["name"].text(), field["points"].list(read_point)}; }
 Omission read_omission(const Field& field) { return {field["id"].text(), field["why"].text()}; }
 
-ExperimentResult read_experiment(const Field& field) {
+ExperimentResult read_measured_experiment(const Field& field) {
   return {field["id"].text(),
           {field["title"].text(), field["about"].text_or(""), field["x"].text(),
            field["x_scale"].text_or("") != "linear", field["y_scale"].text_or("") != "linear"},
@@ -161,7 +161,7 @@ BenchResults read_results(const Json& json) {
           .results = top["results"].list(read_timing),
           .awkward = top["awkward"].list(read_timing),
           .rungs = top["rungs"].list(read_timing),
-          .experiments = top["experiments"].list(read_experiment),
+          .experiments = top["experiments"].list(read_measured_experiment),
           .not_timed = top["not_timed"].list(read_omission)};
 }
 
@@ -196,4 +196,4 @@ BenchResults parse_results(const std::string& text, const std::string& file) try
   throw SetupError(fmt::format("{}: {}", file, error.what()));
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

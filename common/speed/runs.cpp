@@ -4,20 +4,20 @@
 
 #include <cstring>
 
-#include "grader/runner/gpu_lock.hpp"
-#include "grader/runner/private_space.hpp"
+#include "protocol/settings.hpp"
 #include "support/text.hpp"
+#include "toolchain/gpu_lock.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
 /// A folder with copies of all that one run loads, so that the run needs to see nothing else.
 class Stage {
  public:
-  Stage(const Toolchain& toolchain, const Built& program) : space_(toolchain.sandbox) {
+  Stage(const toolchain::Toolchain& toolchain, const Built& program) : space_(toolchain.sandbox) {
     fs::create_directory(folder());
     fs::copy_file(program.file(), folder() / "program");
-    command = {{folder() / "program", "log=log"}, folder(), {{"LD_LIBRARY_PATH", toolchain.gpu_library_path()}}};
+    command = {{folder() / "program", "log=log"}, folder(), {{"LD_LIBRARY_PATH", toolchain.library_path(true)}}};
   }
 
   fs::path folder() const { return space_.folder() / "run"; }
@@ -43,8 +43,8 @@ class Stage {
                         .folder = folder(),
                         .folder_bytes = 512 * mebibyte};
     const Outcome outcome =
-        run_captured(confined(space_.sandbox(), command, {.writable = folder(), .gpu = on_gpu}), limits);
-    require_sandbox_started(outcome);
+        run_captured(sandbox::confined(space_.sandbox(), command, {.writable = folder(), .gpu = on_gpu}), limits);
+    sandbox::require_sandbox_started(outcome);
     Log log = parse_log(read("log"));
     log.ending = ending_of(outcome, seconds);
     return log;
@@ -62,20 +62,20 @@ class Stage {
     return fmt::format("the program ended with status {}{}", outcome.code, last_words.empty() ? "" : ": " + last_words);
   }
 
-  PrivateSpace space_;
+  sandbox::PrivateSpace space_;
 };
 
 Judgement failed_build(const Built& answer) {
   std::string why = "it does not build for timing: " + answer.error->message;
   for (const Location& error : answer.error->locations)
     why += fmt::format("; {}:{}: {}", error.file, error.line, error.note);
-  return {BonusStatus::refused, printable(shortened(why, 600))};
+  return {grader::BonusStatus::refused, printable(shortened(why, 600))};
 }
 
 }  // namespace
 
-Judgement time_answer(const Toolchain& toolchain, const Challenge& challenge, const Rig& rig, const Built& answer,
-                      bool also_awkward) {
+Judgement time_answer(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Rig& rig,
+                      const Built& answer, bool also_awkward) {
   if (answer.error) return failed_build(answer);
   Stage stage(toolchain, rig.program);
   stage.add_copy("answer", answer.file());
@@ -83,42 +83,42 @@ Judgement time_answer(const Toolchain& toolchain, const Challenge& challenge, co
   stage.add("size", std::to_string(challenge.size));
   stage.add("runs", std::to_string(challenge.runs));
   if (also_awkward) stage.add("awkward", std::to_string(challenge.awkward));
-  const GpuLock lock;
+  const toolchain::GpuLock lock;
   return judge(challenge, stage.run(true, 120));
 }
 
-Counting count_answer(const Toolchain& toolchain, const Challenge& challenge, const Built& program,
+Counting count_answer(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Built& program,
                       const Built& answer) {
   if (answer.error) return {.fault = failed_build(answer)};
   Stage stage(toolchain, program);
   stage.add_copy("answer", answer.file());
   stage.add("size", std::to_string(challenge.counted));
-  stage.command.environment = {{"LD_LIBRARY_PATH", toolchain.simulator_library_path()},
+  stage.command.environment = {{"LD_LIBRARY_PATH", toolchain.library_path(false)},
                                {"CUDALAB_SIM", to_json_text({.report = stage.folder() / "report.json",
                                                              .budget = 1'000'000'000,
                                                              .curand = toolchain.curand()})}};
   Counting counting{.counted = {.task = challenge.task.id(), .shape = challenge.describe(challenge.counted)},
                     .fault = find_fault(stage.run(false, 120))};
   const std::optional<Simulation> simulation = parse_simulation(stage.read("report.json"));
-  if (!simulation && !counting.fault) counting.fault = {BonusStatus::not_run, "the simulator wrote no report"};
+  if (!simulation && !counting.fault) counting.fault = {grader::BonusStatus::not_run, "the simulator wrote no report"};
   if (counting.fault) return counting;
   for (const Kernel& kernel : simulation->kernels) {
     if (kernel.name.starts_with("timing::")) continue;
     counting.counted.launches += kernel.launches;
-    for (const CounterName& name : counter_names())
-      counting.counted.counts.*name.counter += kernel.counts.*name.counter;
+    counting.counted.counts += kernel.counts;
   }
   return counting;
 }
 
-Log run_experiment(const Toolchain& toolchain, const Built& program, const std::map<std::string, Built>& answers) {
+Log run_experiment(const toolchain::Toolchain& toolchain, const Built& program,
+                   const std::map<std::string, Built>& answers) {
   Stage stage(toolchain, program);
   for (const auto& [name, answer] : answers) {
     stage.add_copy("library:" + name, answer.file());
     stage.add_copy("folder:" + name, answer.folder / "src");
   }
-  const GpuLock lock;
+  const toolchain::GpuLock lock;
   return stage.run(true, 300);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

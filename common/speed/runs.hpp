@@ -8,7 +8,7 @@
 /// \file
 /// Runs of the timing programs, inside the toolchain's sandbox. Whatever is timed holds the machine's GpuLock.
 
-namespace cudalab {
+namespace cudalab::speed {
 
 /// What times a challenge.
 struct Rig {
@@ -17,8 +17,8 @@ struct Rig {
 };
 
 /// Times an answer at the round size and, if asked, at the awkward one.
-Judgement time_answer(const Toolchain& toolchain, const Challenge& challenge, const Rig& rig, const Built& answer,
-                      bool also_awkward);
+Judgement time_answer(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Rig& rig,
+                      const Built& answer, bool also_awkward);
 
 struct Counting {
   Counted counted{};
@@ -26,10 +26,11 @@ struct Counting {
 };
 
 /// One call on the simulator, at the challenge's small size.
-Counting count_answer(const Toolchain& toolchain, const Challenge& challenge, const Built& program,
+Counting count_answer(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Built& program,
                       const Built& answer);
 
 /// `answers` holds the finished tasks and their variants, by name.
-Log run_experiment(const Toolchain& toolchain, const Built& program, const std::map<std::string, Built>& answers);
+Log run_experiment(const toolchain::Toolchain& toolchain, const Built& program,
+                   const std::map<std::string, Built>& answers);
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

@@ -9,7 +9,7 @@
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
 std::string id_of(const TimedAnswer& answer) {
@@ -74,20 +74,20 @@ const Built& BenchSession::built(const Build* build) {
   return build->built;
 }
 
-std::string BenchSession::omit(const std::string& id, const std::string& why, const Style& style) {
+std::string BenchSession::omit(const std::string& id, const std::string& why, const report::Style& style) {
   return render_omission(results.not_timed.emplace_back(Omission{id, why}), style);
 }
 
-std::string BenchSession::omit(const std::string& id, const Judgement& judgement, const Style& style) {
-  (judgement.status == BonusStatus::refused ? an_answer_failed : course_is_faulty) = true;
+std::string BenchSession::omit(const std::string& id, const Judgement& judgement, const report::Style& style) {
+  (judgement.status == grader::BonusStatus::refused ? an_answer_failed : course_is_faulty) = true;
   return omit(id, judgement.why, style);
 }
 
-std::string BenchSession::time(const Contest& contest, const Entrant& entrant, const Style& style) {
+std::string BenchSession::time(const Contest& contest, const Entrant& entrant, const report::Style& style) {
   const TimedAnswer& answer = entrant.answer;
   Judgement judgement = time_answer(toolchain_, contest.challenge, {built(contest.program), built(contest.peer)},
                                     built(entrant.build), answer.name.empty());
-  if (judgement.status != BonusStatus::timed) return omit(id_of(answer), judgement, style);
+  if (judgement.status != grader::BonusStatus::timed) return omit(id_of(answer), judgement, style);
   Timing& round = judgement.timings.front();
   round.rung = answer.name;
   (answer.name.empty() ? results.results : results.rungs).push_back(round);
@@ -100,14 +100,14 @@ std::string BenchSession::time(const Contest& contest, const Entrant& entrant, c
   return text + render_prospect(bonus_for(contest.challenge, judgement), answer.full_marks, style);
 }
 
-std::string BenchSession::count(const Contest& contest, const Entrant& entrant, const Style& style) {
+std::string BenchSession::count(const Contest& contest, const Entrant& entrant, const report::Style& style) {
   Counting counting = count_answer(toolchain_, contest.challenge, built(contest.program), built(entrant.build));
   if (counting.fault) return omit(id_of(entrant.answer), *counting.fault, style);
   counting.counted.rung = entrant.answer.name;
   return render_counted(results.counts.emplace_back(counting.counted), style);
 }
 
-std::string BenchSession::conduct(const Study& study, const Style& style) {
+std::string BenchSession::conduct(const Study& study, const report::Style& style) {
   const Experiment& experiment = study.experiment;
   if (experiment.needs_gpu() && !toolchain_.gpu) return omit(experiment.id(), "this experiment needs a GPU", style);
   if (study.program == nullptr) {
@@ -136,12 +136,12 @@ std::string BenchSession::conduct(const Study& study, const Style& style) {
   return render_experiment(result, style);
 }
 
-void BenchSession::run(const Style& style) {
+void BenchSession::run(const report::Style& style) {
   const auto show = [&](const std::string& id, const std::function<std::string()>& work) {
     try {
       fmt::print("{}", work());
     } catch (const SetupError& error) {
-      fmt::print("{}", omit(id, Judgement{BonusStatus::not_run, error.what()}, style));
+      fmt::print("{}", omit(id, Judgement{grader::BonusStatus::not_run, error.what()}, style));
     }
   };
   if (std::ranges::any_of(contests_, [](const Contest& contest) { return contest.program != nullptr; })) {
@@ -159,4 +159,4 @@ void BenchSession::run(const Style& style) {
   for (const Study& study : studies_) show(study.experiment.id(), [&] { return conduct(study, style); });
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

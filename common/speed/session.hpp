@@ -7,12 +7,13 @@
 #include "speed/answers.hpp"
 #include "speed/runs.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 
 /// One run of `bench`: builds everything at once, and then times one thing at a time on a quiet machine.
 class BenchSession {
  public:
-  BenchSession(Toolchain toolchain, fs::path root) : toolchain_(std::move(toolchain)), root_(std::move(root)) {}
+  BenchSession(toolchain::Toolchain toolchain, fs::path root)
+      : toolchain_(std::move(toolchain)), root_(std::move(root)) {}
 
   void add(const Challenge& challenge, std::vector<TimedAnswer> rungs, TimedAnswer answer);
   /// `answers` are those of the experiment's tasks.
@@ -20,7 +21,7 @@ class BenchSession {
 
   void build(const std::function<void(std::size_t done, std::size_t total)>& show_progress);
   /// Prints each result as it comes. Without a GPU, challenges are counted on the simulator.
-  void run(const Style& style);
+  void run(const report::Style& style);
 
   BenchResults results;
   bool an_answer_failed = false;
@@ -56,17 +57,17 @@ class BenchSession {
   /// Throws SetupError if the course's file did not build.
   static const Built& built(const Build* build);
 
-  std::string time(const Contest& contest, const Entrant& entrant, const Style& style);
-  std::string count(const Contest& contest, const Entrant& entrant, const Style& style);
-  std::string conduct(const Study& study, const Style& style);
-  std::string omit(const std::string& id, const std::string& why, const Style& style);
-  std::string omit(const std::string& id, const Judgement& judgement, const Style& style);
+  std::string time(const Contest& contest, const Entrant& entrant, const report::Style& style);
+  std::string count(const Contest& contest, const Entrant& entrant, const report::Style& style);
+  std::string conduct(const Study& study, const report::Style& style);
+  std::string omit(const std::string& id, const std::string& why, const report::Style& style);
+  std::string omit(const std::string& id, const Judgement& judgement, const report::Style& style);
 
-  Toolchain toolchain_;
+  toolchain::Toolchain toolchain_;
   fs::path root_;
   std::deque<Build> builds_;  ///< A deque never moves them.
   std::vector<Contest> contests_;
   std::vector<Study> studies_;
 };
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

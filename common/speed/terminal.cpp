@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::speed {
 namespace {
 
 constexpr std::size_t name_width = 26;
@@ -22,7 +22,7 @@ std::string timing_row(const std::string& name, const Timing& timing) {
                      speed ? figure(timing.peer_times->ms) : "not run", speed ? fmt::format("{:.3f}", *speed) : "");
 }
 
-std::string remark(const std::string& text, const Style& style) {
+std::string remark(const std::string& text, const report::Style& style) {
   std::string lines;
   for (const std::string& line : split_lines(wrapped(text, line_width - 2))) lines += "  " + style.dim(line) + "\n";
   return lines;
@@ -39,30 +39,30 @@ std::string x_text(double x) {
   return x == std::floor(x) ? with_commas(static_cast<std::uint64_t>(x)) : fmt::format("{:g}", x);
 }
 
-std::string timing_header(const Style& style) {
+std::string timing_header(const report::Style& style) {
   return style.dim(fmt::format("{:<{}} {:<24} {:>8} {:>6} {:>6} {:<9} {:<13} {:>8} {:>6}", "Task", name_width, "Size",
                                "ms", "Spread", "Rate", "", "Peer", "Its ms", "Speed")) +
          "\n";
 }
 
-std::string render_timing(const Timing& timing, const Style& style) {
+std::string render_timing(const Timing& timing, const report::Style& style) {
   const std::string row = timing_row(name_of_row(timing.task, timing.rung), timing);
   return ladder_heading(timing.task, timing.rung) + (timing.rung.empty() ? style.bold(row) : printable(row)) + "\n";
 }
 
-std::string render_awkward(const Timing& timing, double rate_kept, const Style& style) {
+std::string render_awkward(const Timing& timing, double rate_kept, const report::Style& style) {
   return style.dim(timing_row(fmt::format("  {:.0f}% of that rate at", 100 * rate_kept), timing)) + "\n";
 }
 
-std::string render_prospect(const Bonus& bonus, bool full_marks, const Style& style) {
-  if (bonus.status != BonusStatus::timed) return remark("Speed bonus not run: " + bonus.summary + ".", style);
+std::string render_prospect(const grader::Bonus& bonus, bool full_marks, const report::Style& style) {
+  if (bonus.status != grader::BonusStatus::timed) return remark("Speed bonus not run: " + bonus.summary + ".", style);
   return remark(
       fmt::format("Worth {} of {}{}.{}", bonus.points, counted(bonus.max_points, "bonus point"),
                   full_marks ? "" : ", once it has full marks", bonus.next_tier.empty() ? "" : " " + bonus.next_tier),
       style);
 }
 
-std::string counts_header(const Style& style) {
+std::string counts_header(const report::Style& style) {
   const auto row = [&](const auto&... cells) {
     return style.dim(fmt::format("{:<26} {:<22} {:>8} {:>12} {:>9} {:>9} {:>9} {:>9} {:>8}", cells...)) + "\n";
   };
@@ -70,7 +70,7 @@ std::string counts_header(const Style& style) {
          row("Task", "Size", "Launches", "instructions", "loaded", "stored", "conflicts", "atomics", "Barriers");
 }
 
-std::string render_counted(const Counted& counted, const Style& style) {
+std::string render_counted(const Counted& counted, const report::Style& style) {
   const Counts& counts = counted.counts;
   const std::string row = fmt::format(
       "{:<26} {:<22} {:>8} {:>12} {:>9} {:>9} {:>9} {:>9} {:>8}", name_of_row(counted.task, counted.rung),
@@ -80,7 +80,7 @@ std::string render_counted(const Counted& counted, const Style& style) {
   return ladder_heading(counted.task, counted.rung) + (counted.rung.empty() ? style.bold(row) : printable(row)) + "\n";
 }
 
-std::string render_experiment(const ExperimentResult& experiment, const Style& style) {
+std::string render_experiment(const ExperimentResult& experiment, const report::Style& style) {
   const Captions& captions = experiment.captions;
   const std::size_t first_width = std::max<std::size_t>(captions.x_label.size(), 13);
   const auto width_of = [](const Series& series) { return std::max<std::size_t>(series.name.size(), 8) + 2; };
@@ -101,7 +101,7 @@ std::string render_experiment(const ExperimentResult& experiment, const Style& s
   return text + "\n";
 }
 
-std::string render_omission(const Omission& omission, const Style& style) {
+std::string render_omission(const Omission& omission, const report::Style& style) {
   const std::string first = first_lines(omission.why, 1);
   const std::string reason = indented(wrapped("not timed: " + first, line_width - name_width - 1), name_width + 1);
   const std::string details(trim(omission.why.substr(std::min(first.size(), omission.why.size()))));
@@ -109,4 +109,4 @@ std::string render_omission(const Omission& omission, const Style& style) {
          (details.empty() ? "" : printable(indented(details, 4)) + "\n");
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::speed

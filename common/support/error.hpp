@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace cudalab {
+namespace cudalab::inline support {
 
 /// A wrong call or a broken set-up: never the student's mistake. The message says how to mend it.
 class SetupError : public std::runtime_error {
@@ -10,4 +10,4 @@ class SetupError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

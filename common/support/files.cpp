@@ -10,7 +10,18 @@
 
 #include "support/error.hpp"
 
-namespace cudalab {
+namespace cudalab::inline support {
+namespace {
+
+bool means_full_disk(int error) { return error == ENOSPC || error == EDQUOT; }
+
+[[noreturn]] void refuse_to_write(const fs::path& path, int error) {
+  throw SetupError(fmt::format(
+      "cannot write {}: {}", path.string(),
+      means_full_disk(error) ? "the disk is full. Free some space there, and try again" : std::strerror(error)));
+}
+
+}  // namespace
 
 std::optional<std::string> try_read_file(const fs::path& file, std::size_t limit) {
   std::error_code error;
@@ -33,7 +44,7 @@ void write_file(const fs::path& file, std::string_view content) {
   fs::create_directories(file.parent_path(), ignored);
   std::ofstream stream(file, std::ios::binary);
   if (!stream.write(content.data(), content.size()).flush()) {
-    throw SetupError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+    refuse_to_write(file, errno);
   }
 }
 
@@ -41,6 +52,15 @@ bool ensure_writable(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   return !error && access(folder.c_str(), W_OK) == 0;
+}
+
+void require_room(const fs::path& folder, std::size_t bytes) {
+  // Asking for the space also meets a quota, which the disk's free space does not show.
+  const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  const int error = file < 0 || fallocate(file, 0, 0, bytes) != 0 ? errno : 0;
+  close(file);
+  if (means_full_disk(error)) refuse_to_write(folder, error);
+  if (error != 0 && fs::space(folder).available < bytes) refuse_to_write(folder, ENOSPC);
 }
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
@@ -63,7 +83,7 @@ std::string display_path(const fs::path& file) {
 TemporaryFolder::TemporaryFolder() {
   std::string pattern = fs::canonical(fs::temp_directory_path()) / "cudalab-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
-    throw SetupError(fmt::format("cannot make {}: {}", pattern, std::strerror(errno)));
+    refuse_to_write(pattern, errno);
   }
   path_ = pattern;
 }
@@ -80,4 +100,4 @@ FileLock::FileLock(const fs::path& file) : descriptor_(open(file.c_str(), O_RDWR
 
 FileLock::~FileLock() { close(descriptor_); }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace cudalab {
+namespace cudalab::inline support {
 
 namespace fs = std::filesystem;
 
@@ -20,6 +20,9 @@ void write_file(const fs::path& file, std::string_view content);
 
 /// Makes the folder if need be, and says whether files can be written in it.
 bool ensure_writable(const fs::path& folder);
+
+/// Throws SetupError, saying that the disk is full, unless so many bytes can be written in the folder.
+void require_room(const fs::path& folder, std::size_t bytes);
 
 /// Whether `path` is `folder` or lies below it, judging by their names alone.
 bool lies_in(const fs::path& path, const fs::path& folder);
@@ -56,4 +59,4 @@ class FileLock {
   int descriptor_;
 };
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

@@ -5,7 +5,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline support {
 namespace {
 
 std::string remark_in(std::string_view line) {
@@ -48,4 +48,4 @@ std::string heading_anchor(std::string_view heading) {
   return anchor;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cudalab {
+namespace cudalab::inline support {
 
 /// A fenced block of a Markdown page, or all that lies between two.
 struct MarkdownBlock {
@@ -21,4 +21,4 @@ std::vector<MarkdownBlock> split_markdown(std::string_view page);
 /// The anchor that Git hosts give a heading such as "## The last block".
 std::string heading_anchor(std::string_view heading);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

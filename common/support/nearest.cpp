@@ -2,7 +2,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline support {
 namespace {
 
 /// Letters added, dropped, changed or swapped with a neighbour.
@@ -41,4 +41,4 @@ std::optional<std::string> nearest(std::string_view typed, const std::vector<std
   return best;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-namespace cudalab {
+namespace cudalab::inline support {
 
 int usable_cores() {
   cpu_set_t cores;
@@ -44,4 +44,4 @@ void run_in_parallel(std::size_t count, int threads, const std::function<void(st
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace cudalab {
+namespace cudalab::inline support {
 
 /// The cores that this process may use.
 int usable_cores();
@@ -13,4 +13,4 @@ int usable_cores();
 void run_in_parallel(std::size_t count, int threads, const std::function<void(std::size_t)>& work,
                      const std::function<void(std::size_t)>& finished = {});
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

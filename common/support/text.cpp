@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cudalab {
+namespace cudalab::inline support {
 namespace {
 
 struct Character {
@@ -149,4 +149,4 @@ std::string printable(std::string_view text) {
 
 std::string fingerprint(std::string_view text) { return fmt::format("{:016x}", std::hash<std::string_view>()(text)); }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

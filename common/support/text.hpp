@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cudalab {
+namespace cudalab::inline support {
 
 std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
@@ -44,4 +44,4 @@ std::string printable(std::string_view text);
 /// Sixteen hexadecimal digits that stay the same from run to run. Not proof against forgery.
 std::string fingerprint(std::string_view text);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline support

@@ -4,7 +4,7 @@
 
 #include "grader/harness/session.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 std::shared_ptr<Buffer> make_buffer(Memory memory, Role role, Shape shape, ElementType type, const void* values,
                                     std::size_t count) {
@@ -16,4 +16,4 @@ std::shared_ptr<Buffer> make_buffer(Memory memory, Role role, Shape shape, Eleme
   return std::make_shared<Buffer>(Buffer{"", memory, role, shape, type, {}, {first, first + count * type.size}});
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -10,7 +10,7 @@
 
 #include "grader/worker/memory.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// The extent of an array. A plain length converts to it; `{rows, columns}` is a matrix stored row by row.
 struct Shape {
@@ -114,4 +114,4 @@ Array<T> output(Memory memory, Shape shape) {
   return Array<T>(make_buffer(memory, Role::output, shape, element_type<T>(), nullptr, shape.size()));
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

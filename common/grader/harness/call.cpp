@@ -7,11 +7,11 @@
 #include "grader/harness/exchange.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
-const Signature& signature_of(std::string_view function, std::size_t argument_count) {
-  for (const Signature& signature : session().job.functions) {
+const course::Signature& signature_of(std::string_view function, std::size_t argument_count) {
+  for (const course::Signature& signature : session().job.functions) {
     if (signature.name != function) continue;
     if (signature.parameter_names.size() == argument_count) return signature;
     autograder_fault(fmt::format("{} passed to `{}`", counted(argument_count, "argument"), signature.text));
@@ -40,7 +40,7 @@ std::size_t add_array(const std::shared_ptr<Buffer>& buffer, const std::string& 
   return index;
 }
 
-LatestCall prepare(const Setup& setup, const Signature& signature, const std::vector<Argument>& arguments) {
+LatestCall prepare(const Setup& setup, const course::Signature& signature, const std::vector<Argument>& arguments) {
   LatestCall call{setup, "", {signature.name, {}, {}}, {}, "", {}};
   std::vector<std::string> described;
   for (const Argument& argument : arguments) {
@@ -70,8 +70,8 @@ std::vector<Finding> unprovoked_findings(const Setup& setup, const Exchange& exc
 void record_findings(LatestCall& call, const Exchange& exchange) {
   const bool returned = exchange.reply.has_value();
   for (Finding& finding : unprovoked_findings(call.setup, exchange)) {
-    if (finding.kind == "unsupported") end_test(TestState::unsupported, finding);
-    if (!finding.confirmed || (finding.kind == "leak" && !returned)) continue;
+    if (finding.kind == kind::unsupported) end_test(grader::TestState::unsupported, finding);
+    if (!finding.confirmed || (finding.kind == kind::leak && !returned)) continue;
     finding.example = call.description;
     call.findings.push_back(finding);
     session().test.findings.push_back(finding);
@@ -80,7 +80,7 @@ void record_findings(LatestCall& call, const Exchange& exchange) {
 
 Exchange perform(const LatestCall& call) {
   if (session().job.on_gpu) {
-    if (call.setup.devices || !call.setup.driver) end_test(TestState::skipped);
+    if (call.setup.devices || !call.setup.driver) end_test(grader::TestState::skipped);
     return exchange_on_gpu(call.setup, call.request);
   }
   Exchange exchange = exchange_on_simulator(call.setup, call.request, Replay::none);
@@ -90,7 +90,7 @@ Exchange perform(const LatestCall& call) {
 
 void fail_if_a_finding_explains_it(const LatestCall& call) {
   for (const Finding& finding : call.findings) {
-    if (finding.kind != "leak") end_test(TestState::failed, finding);
+    if (finding.kind != kind::leak) end_test(grader::TestState::failed, finding);
   }
 }
 
@@ -101,14 +101,14 @@ void judge_silence(LatestCall& call, const Exchange& exchange) {
     autograder_fault(first_lines(outcome.errors, 1));
   }
   if (exited && outcome.code == 127 && contains(outcome.errors, "undefined symbol: cu")) {
-    end_test(TestState::unsupported,
-             Finding{.kind = "unsupported",
+    end_test(grader::TestState::unsupported,
+             Finding{.kind = kind::unsupported,
                      .message = "the simulator lacks a function that this file calls",
                      .details = outcome.errors.substr(outcome.errors.find("undefined symbol"))});
   }
   if (!exited || !call.setup.may_exit) {
     fail_if_a_finding_explains_it(call);
-    end_test(TestState::failed, explain_silence(call.setup, exchange));
+    end_test(grader::TestState::failed, explain_silence(call.setup, exchange));
   }
   call.run.exit_code = outcome.code;
   if (!session().job.on_gpu && !call.run.simulation) call.run.simulation.emplace();  // _exit leaves no report
@@ -132,15 +132,19 @@ void take_array(Buffer& buffer, const worker::ArrayMessage& returned) {
                       "a copy's destination comes first."});
 }
 
+void add_note(const std::string& note) {
+  std::vector<std::string>& notes = session().verdict.notes;
+  if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+}
+
 void take_reply(LatestCall& call, const worker::Reply& reply) {
   if (!reply.refusal.empty()) autograder_fault(reply.refusal);
   if (!session().job.on_gpu && !call.run.simulation) autograder_fault("the simulator wrote no report");
   if (!reply.device_error.empty() && call.setup.provokes.empty()) {
     fail_wrong_answer({.kind = "device-error", .message = "the results could not be fetched: " + reply.device_error});
   }
-  const std::string note = "Your code reads the keyboard. The grader types nothing, so it met the end of the input.";
-  std::vector<std::string>& notes = session().verdict.notes;
-  if (reply.read_keyboard && std::ranges::count(notes, note) == 0) notes.push_back(note);
+  if (reply.read_keyboard)
+    add_note("Your code reads the keyboard. The grader types nothing, so it met the end of the input.");
 
   call.fresh_device_bytes = reply.fresh_device_bytes;
   call.run.result = reply.result;
@@ -160,12 +164,14 @@ Run call_with(const Setup& setup, std::string_view function, const std::vector<A
   call.run.output = exchange.outcome.output;
   call.run.errors = exchange.outcome.errors;
   call.run.simulation = exchange.simulation;
-  call.report = exchange.report;
+  // The simulator's own notes are about a whole program. A probe's say what could not be checked.
+  if (exchange.simulation && !exchange.simulation->events.empty())
+    std::ranges::for_each(exchange.simulation->notes, add_note);
   record_findings(call, exchange);
 
   if (std::ranges::any_of(call.findings, &Finding::fatal)) fail_if_a_finding_explains_it(call);
   exchange.reply ? take_reply(call, *exchange.reply) : judge_silence(call, exchange);
-  if (session().job.findings_fail && !call.findings.empty()) end_test(TestState::failed, call.findings.front());
+  if (session().job.findings_fail && !call.findings.empty()) end_test(grader::TestState::failed, call.findings.front());
   return call.run;
 }
 
@@ -177,24 +183,25 @@ void fail_wrong_answer(Finding symptom) {
       Exchange replayed = exchange_on_simulator(call->setup, call->request, Replay::all);
       if (replayed.simulation) {
         std::erase_if(replayed.simulation->findings, [](const Finding& finding) {
-          return finding.kind == "unsupported" || finding.kind == "endless-loop";  // the slower build's own troubles
+          return finding.kind == kind::unsupported ||
+                 finding.kind == kind::endless_loop;  // the slower build's own troubles
         });
       }
       record_findings(*call, replayed);
       fail_if_a_finding_explains_it(*call);
     }
   }
-  end_test(TestState::failed, std::move(symptom));
+  end_test(grader::TestState::failed, std::move(symptom));
 }
 
 const Simulation& Run::report() const {
-  if (!simulation) end_test(TestState::skipped);
+  if (!simulation) end_test(grader::TestState::skipped);
   return *simulation;
 }
 
 void Run::require_result(std::size_t element_size, bool single) const {
   if (exit_code) {
-    end_test(TestState::failed, explain_silence({}, {{Ending::exited, *exit_code, output, errors}, {}, {}}));
+    end_test(grader::TestState::failed, explain_silence({}, {{Ending::exited, *exit_code, output, errors}, {}, {}}));
   }
   if (result_element_size != element_size || (single && result.size() != element_size)) {
     autograder_fault(
@@ -203,4 +210,4 @@ void Run::require_result(std::size_t element_size, bool single) const {
   }
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "grader/harness/arrays.hpp"
-#include "grader/runner/simulation.hpp"
 #include "grader/worker/adapter.hpp"
+#include "protocol/settings.hpp"
+#include "protocol/simulation.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// The circumstances of one call. With `devices` or `driver` set, the test is left out on a GPU.
 struct Setup {
@@ -117,4 +118,4 @@ Run call(std::string_view function, const Arguments&... arguments) {
   return call_with({}, function, {Argument(arguments)...});
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -5,25 +5,26 @@
 #include "grader/harness/session.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 const testing::TestInfo& running_test() { return *testing::UnitTest::GetInstance()->current_test_info(); }
 
-Part part_of(const std::string& test_name) {
-  for (const Part part : {Part::edge, Part::technique, Part::large}) {
-    if (test_name.starts_with(name_of(part))) return part;
+course::Part part_of(const std::string& test_name) {
+  for (const course::Part part : {course::Part::edge, course::Part::technique, course::Part::large}) {
+    if (test_name.starts_with(course::name_of(part))) return part;
   }
-  return Part::ordinary;
+  return course::Part::ordinary;
 }
 
-bool is_worth_running(Part part) {
-  const Job& job = session().job;
+bool is_worth_running(course::Part part) {
+  const grader::Job& job = session().job;
   if (std::ranges::count(job.parts, part) == 0) return false;
-  return std::ranges::none_of(session().verdict.tests, [&](const TestRecord& earlier) {
+  return std::ranges::none_of(session().verdict.tests, [&](const grader::TestRecord& earlier) {
     // An ordinary test can still fail after a finding, and its message would then come first.
-    if (job.stop_at_first_loss && part != Part::ordinary && (earlier.failure || !earlier.findings.empty())) return true;
-    return earlier.failure && (earlier.part == part || earlier.part == Part::ordinary || job.on_gpu);
+    if (job.stop_at_first_loss && part != course::Part::ordinary && (earlier.failure || !earlier.findings.empty()))
+      return true;
+    return earlier.failure && (earlier.part == part || earlier.part == course::Part::ordinary || job.on_gpu);
   });
 }
 
@@ -35,7 +36,7 @@ std::uint64_t seed_for(const std::string& test_name) {
 }
 
 void run_body(void (*body)()) {
-  if (!is_worth_running(session().test.part)) end_test(TestState::skipped);
+  if (!is_worth_running(session().test.part)) end_test(grader::TestState::skipped);
   try {
     body();
   } catch (const std::exception& error) {
@@ -43,8 +44,9 @@ void run_body(void (*body)()) {
   }
   end_test_if_an_assertion_failed();
   if (running_test().result()->Skipped()) {
-    if (!on_simulator()) end_test(TestState::skipped);
-    end_test(TestState::unsupported, Finding{.kind = "not-run", .message = "the autograder skipped a test"});
+    if (!on_simulator()) end_test(grader::TestState::skipped);
+    end_test(grader::TestState::unsupported,
+             Finding{.kind = kind::not_run, .message = "the autograder skipped a test"});
   }
 }
 
@@ -68,10 +70,10 @@ void run_case(void (*body)()) {
   }
   offer_latest_call();
   state.verdict.tests.push_back(state.test);
-  if (state.test.state == TestState::skipped) GTEST_SKIP();
+  if (state.test.state == grader::TestState::skipped) GTEST_SKIP();
 }
 
-void end_test(TestState state, std::optional<Finding> failure) {
+void end_test(grader::TestState state, std::optional<Finding> failure) {
   if (failure && session().latest) failure->example = session().latest->description;
   session().test.state = state;
   session().test.failure = std::move(failure);
@@ -80,7 +82,7 @@ void end_test(TestState state, std::optional<Finding> failure) {
 
 void autograder_fault(const std::string& message) {
   const std::string test = session().job.suite + "." + session().test.name;
-  end_test(TestState::broken, Finding{.kind = "grader-error", .message = test + ": " + message});
+  end_test(grader::TestState::broken, Finding{.kind = kind::grader_error, .message = test + ": " + message});
 }
 
 void end_test_if_an_assertion_failed() {
@@ -98,7 +100,7 @@ void end_test_if_an_assertion_failed() {
 bool on_simulator() { return !session().job.on_gpu; }
 
 void simulator_only() {
-  if (!on_simulator()) end_test(TestState::skipped);
+  if (!on_simulator()) end_test(grader::TestState::skipped);
 }
 
 std::string scratch_path(const std::string& name) { return session().job.scratch / name; }
@@ -108,4 +110,4 @@ std::string feedback_path(const std::string& name) {
   return session().job.feedback / name;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -21,7 +21,7 @@
   TEST(Task, Name) { ::cudalab::run_case(&(Task##_##Name)); } \
   static void Task##_##Name()
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// Runs a test's body up to its first failure, unless its part is already lost or does not apply to this device.
 void run_case(void (*body)());
@@ -38,4 +38,4 @@ std::string scratch_path(const std::string& name);
 /// A path that outlives the check, for a file that a failure message tells the student to open.
 std::string feedback_path(const std::string& name);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -5,7 +5,7 @@
 
 #include "grader/harness/harness.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// What a workspace holds when a call begins.
 enum class Contents {
@@ -32,4 +32,4 @@ inline void expect_no_library(const Run& run) {
   }
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -9,7 +9,7 @@
 #include "grader/harness/session.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 Comparison compare_in_context(const Numbers& got, const Numbers& expected, const Tolerance& tolerance) {
@@ -117,4 +117,4 @@ void expect_text(const std::string& what, const std::string& got, const std::str
                      .details = "expected:" + shown_text(expected) + "got:     " + shown_text(got)});
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -7,7 +7,7 @@
 
 #include "grader/harness/arrays.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// A view of numbers to compare. An Array or a std::vector converts to it, and must outlive it.
 struct Numbers {
@@ -82,4 +82,4 @@ void expect_near(const Numbers& got, const Numbers& expected, const Tolerance& t
 void expect_value(const std::string& what, long double got, long double expected, const Tolerance& tolerance = {});
 void expect_text(const std::string& what, const std::string& got, const std::string& expected);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

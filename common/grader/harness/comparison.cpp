@@ -7,7 +7,7 @@
 
 #include "grader/worker/messages.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 /// Whether `bytes`, which lie at `offset` in their array, continue a pattern that fills the array.
@@ -72,4 +72,4 @@ int digits_to_distinguish(long double a, long double b) {
   return digits;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

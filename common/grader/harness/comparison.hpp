@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "grader/harness/compare.hpp"
-#include "grader/runner/simulation.hpp"
+#include "protocol/simulation.hpp"
 
 /// \file
 /// How two arrays differ, and how to tell a student. Autograders do not include this.
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 bool is_close(long double got, long double expected, const Tolerance& tolerance, std::size_t index);
 
@@ -49,4 +49,4 @@ CellMap map_difference(const Comparison& comparison);
 int digits_to_distinguish(long double a, long double b);
 std::string format_number(long double value, int digits);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

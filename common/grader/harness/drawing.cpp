@@ -6,7 +6,7 @@
 #include "grader/harness/comparison.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 using Row = std::vector<std::string>;
@@ -190,4 +190,4 @@ CellMap map_difference(const Comparison& comparison) {
   return map;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

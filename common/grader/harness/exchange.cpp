@@ -6,27 +6,20 @@
 #include <utility>
 
 #include "grader/harness/platform_checks.hpp"
-#include "grader/platforms/observation.hpp"
-#include "grader/runner/program.hpp"
+#include "platforms/platform.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 fs::path request_file() { return session().job.scratch / ".request"; }
 fs::path reply_file() { return session().job.scratch / ".reply"; }
-fs::path report_file() { return session().job.scratch / ".report"; }
-
-Command worker_command() {
-  const Job& job = session().job;
-  return {{job.worker.program(), request_file(), reply_file()}, job.scratch, {{"LD_LIBRARY_PATH", job.library_path}}};
-}
 
 std::unique_ptr<Process> start(Command command) {
-  const Job& job = session().job;
+  const grader::Job& job = session().job;
   command.directory = job.scratch;
-  const Access access{.writable = job.scratch, .readable = {job.worker.folder}, .gpu = job.on_gpu};
-  return std::make_unique<Process>(confined(job.sandbox, command, access));
+  const sandbox::Access access{.writable = job.scratch, .readable = {job.worker.folder}, .gpu = job.on_gpu};
+  return std::make_unique<Process>(sandbox::confined(job.sandbox, command, access));
 }
 
 /// Leaves the request for a worker, and waits for its reply or its end.
@@ -35,12 +28,12 @@ Outcome post(const worker::Request& request, const std::function<Process&()>& wo
   limits.processes = most_processes;
   limits.folder = session().job.scratch;
   limits.folder_bytes = 2 * encoded.size() + most_written_bytes;  // the request and the reply are not the student's
-  for (const fs::path& stale : {request_file(), reply_file(), report_file()}) fs::remove_all(stale);
+  for (const fs::path& stale : {request_file(), reply_file()}) fs::remove_all(stale);
   write_file(request_file(), encoded);
   Process& process = worker();
   process.prompt();
   Outcome outcome = process.wait(limits);
-  require_sandbox_started(outcome);
+  sandbox::require_sandbox_started(outcome);
   return outcome;
 }
 
@@ -50,38 +43,23 @@ std::optional<worker::Reply> read_reply(const worker::Request& request) {
   return worker::decode_reply(try_read_file(reply_file(), most_bytes).value_or(""));
 }
 
-Exchange send(Process& process, const worker::Request& request, const Limits& limits) {
-  Exchange exchange{post(request, [&]() -> Process& { return process; }, limits), {}, {}};
-  if (exchange.outcome.ending == Ending::replied) exchange.reply = read_reply(request);
-  return exchange;
-}
-
-Launch launch_of(const Setup& setup) {
-  const Job& job = session().job;
+platforms::Launch launch_of(const Setup& setup) {
+  const grader::Job& job = session().job;
   return {.program = job.worker.program(),
           .arguments = {"--once", request_file(), reply_file()},
           .reports = job.scratch / ".reports",
           .sandbox = job.sandbox,
           .graded = true,
           .on_gpu = job.on_gpu,
+          .library_path = job.library_path,
+          .simulator = {.devices = setup.devices,
+                        .driver = setup.driver,
+                        .budget = setup.budget,
+                        .library_dirs = {job.worker.kit()},
+                        .curand = job.curand,
+                        .samples = job.pictures},
           .ranks = setup.ranks,
           .opencl = setup.opencl};
-}
-
-/// The worker answers once and ends, since what starts it, such as mpirun, may not pass the channel on.
-Exchange exchange_on_platform(const Platform& platform, const Setup& setup, const worker::Request& request,
-                              const Limits& limits) {
-  const Observation seen = observe(platform, launch_of(setup), [&](const Command& command) {
-    std::unique_ptr<Process> process;
-    return post(request, [&]() -> Process& { return *(process = start(command)); }, limits);
-  });
-  Exchange exchange{seen.outcome, {}, seen.report};
-  if (seen.outcome.succeeded()) exchange.reply = read_reply(request);
-  std::vector<std::string>& notes = session().verdict.notes;
-  for (const std::string& note : seen.report.notes) {
-    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
-  }
-  return exchange;
 }
 
 std::string last_words(const Outcome& outcome) {
@@ -94,44 +72,34 @@ std::string last_words(const Outcome& outcome) {
 
 }  // namespace
 
+/// The worker answers once and ends, since what starts it, such as mpirun, may not pass the channel on.
 Exchange exchange_on_simulator(const Setup& setup, const worker::Request& request, Replay replay) {
-  const Job& job = session().job;
+  const grader::Worker& worker = session().job.worker;
   Limits limits{static_cast<double>(setup.seconds), most_memory_bytes, most_output_bytes};
-  if (const Platform* platform = find_platform(job.worker.platform)) {
-    return exchange_on_platform(*platform, setup, request, limits);
-  }
-  SimulatorSettings settings{.report = report_file(),
-                             .devices = setup.devices,
-                             .driver = setup.driver,
-                             .budget = setup.budget,
-                             .replay_all = replay == Replay::all,
-                             .library_dirs = {job.worker.kit()},
-                             .curand = job.curand,
-                             .samples = job.pictures};
-  if (const std::optional<fs::path> ptx = replay == Replay::none ? std::nullopt : job.worker.debug_ptx()) {
-    settings.debug_ptx = {*ptx};
+  platforms::Launch launch = launch_of(setup);
+  if (const std::optional<fs::path> ptx = replay == Replay::none ? std::nullopt : worker.debug_ptx()) {
+    launch.simulator.debug_ptx = {*ptx};
+    launch.simulator.replay_all = replay == Replay::all;
     limits.seconds *= 6;  // unoptimised code is that much longer
   }
-  Command command = worker_command();
-  command.environment["CUDALAB_SIM"] = to_json_text(settings);
-  Exchange exchange = send(*start(command), request, limits);
-  exchange.report = try_read_file(report_file(), 64 * mebibyte).value_or("");
-  exchange.simulation = parse_simulation(exchange.report);
-  return exchange;
+  const auto [outcome, report] = platforms::find_platform(worker.platform).observe(launch, [&](const Command& command) {
+    std::unique_ptr<Process> process;
+    return post(request, [&]() -> Process& { return *(process = start(command)); }, limits);
+  });
+  return {outcome, outcome.succeeded() ? read_reply(request) : std::nullopt, report};
 }
 
 Exchange exchange_on_gpu(const Setup& setup, const worker::Request& request) {
   std::unique_ptr<Process>& process = session().gpu_worker;
-  if (const Platform* platform = find_platform(session().job.worker.platform)) {
-    static std::size_t platforms_of_worker = 0;
-    if (std::exchange(platforms_of_worker, setup.opencl.size()) != setup.opencl.size()) process.reset();
-    Launch launch = launch_of(setup);
-    launch.arguments = {request_file(), reply_file()};
-    if (!process) process = start(platform->command(launch));
-  }
-  if (!process) process = start(worker_command());
+  static std::size_t platforms_of_worker = 0;
+  if (std::exchange(platforms_of_worker, setup.opencl.size()) != setup.opencl.size()) process.reset();
+  platforms::Launch launch = launch_of(setup);
+  launch.arguments = {request_file(), reply_file()};
+  if (!process) process = start(platforms::find_platform(session().job.worker.platform).command(launch));
   // Room for the driver to start, and for the large cases.
-  Exchange exchange = send(*process, request, {setup.seconds + 60.0, 8 * most_memory_bytes, most_output_bytes});
+  const Limits limits{setup.seconds + 60.0, 8 * most_memory_bytes, most_output_bytes};
+  Exchange exchange{post(request, [&]() -> Process& { return *process; }, limits), {}, {}};
+  if (exchange.outcome.ending == Ending::replied) exchange.reply = read_reply(request);
   // An error in a kernel spoils the whole process.
   if (!exchange.reply || !exchange.reply->device_error.empty() || !setup.provokes.empty()) process.reset();
   return exchange;
@@ -144,11 +112,11 @@ Finding explain_silence(const Setup& setup, const Exchange& exchange) {
   Finding finding{.locations = exchange.simulation.value_or(Simulation{}).crash_locations, .fatal = true};
   switch (outcome.ending) {
     case Ending::signalled:
-      finding = describe_crash(outcome.code, finding.locations);
+      finding = platforms::describe_crash(outcome.code, finding.locations);
       finding.details = last_words(outcome);
       break;
     case Ending::timeout:
-      finding.kind = "timeout";
+      finding.kind = kind::timeout;
       finding.message = fmt::format("still running after {}", counted(setup.seconds, "second"));
       finding.explanation =
           "Look for a loop in host code that never ends, or one that waits for the keyboard: the grader types nothing.";
@@ -189,4 +157,4 @@ Finding explain_silence(const Setup& setup, const Exchange& exchange) {
   return finding;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -4,14 +4,13 @@
 
 #include "grader/harness/session.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// All that came back from sending one request to a worker.
 struct Exchange {
   Outcome outcome;
   std::optional<worker::Reply> reply;
   std::optional<Simulation> simulation;
-  std::string report{};  ///< The text that `simulation` was read from.
 };
 
 /// How much of a call the simulator repeats from the unoptimised build.
@@ -27,4 +26,4 @@ Exchange exchange_on_gpu(const Setup& setup, const worker::Request& request);
 /// Why a worker gave no reply.
 Finding explain_silence(const Setup& setup, const Exchange& exchange);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

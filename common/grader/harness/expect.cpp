@@ -7,7 +7,7 @@
 #include "grader/harness/session.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 std::string words_for(Counter counter) {
@@ -90,7 +90,7 @@ std::string sign_of_host_work(const Run& run, std::uint64_t least_read, std::uin
 }  // namespace
 
 void fail(Finding finding) {
-  if (session().test.part == Part::technique) end_test(TestState::failed, std::move(finding));
+  if (session().test.part == course::Part::technique) end_test(grader::TestState::failed, std::move(finding));
   fail_wrong_answer(std::move(finding));
 }
 
@@ -99,7 +99,7 @@ void expect(bool condition, const std::string& kind, const std::string& message,
 }
 
 void fail_computed_on_host(const std::string& sign) {
-  end_test(TestState::failed,
+  end_test(grader::TestState::failed,
            Finding{.kind = "computed-on-host",
                    .message = "the answer is right, but " + sign,
                    .explanation = "This task is about computing on the device: a kernel must read the inputs and "
@@ -131,12 +131,12 @@ void expect_storing_threads(const Run& run, std::uint64_t least, const std::stri
                           fmt::format("launched {} of {}", counted(widest.blocks(), "block"),
                                       counted(widest.threads_per_block(), "thread"))}};
   }
-  end_test(TestState::failed, finding);
+  end_test(grader::TestState::failed, finding);
 }
 
 void expect_at_most(const Run& run, Counter counter, std::uint64_t budget, const std::string& explanation) {
   if (!run.simulation || run.report().count(counter) <= budget) return;
-  end_test(TestState::failed,
+  end_test(grader::TestState::failed,
            Finding{.kind = "over-budget",
                    .message = fmt::format("too many {}: {}, where the budget is {}", words_for(counter),
                                           with_commas(run.report().count(counter)), with_commas(budget)),
@@ -146,7 +146,7 @@ void expect_at_most(const Run& run, Counter counter, std::uint64_t budget, const
 
 void expect_at_least(const Run& run, Counter counter, std::uint64_t least, const std::string& explanation) {
   if (!run.simulation || run.report().count(counter) >= least) return;
-  end_test(TestState::failed,
+  end_test(grader::TestState::failed,
            Finding{.kind = "technique-missing",
                    .message = fmt::format("too few {}: {}, where the task needs at least {}", words_for(counter),
                                           with_commas(run.report().count(counter)), with_commas(least)),
@@ -155,8 +155,8 @@ void expect_at_least(const Run& run, Counter counter, std::uint64_t least, const
 
 void expect_called(const Run& run, const std::string& function, const std::string& explanation) {
   if (!run.simulation || run.report().calls_to(function) > 0) return;
-  end_test(TestState::failed,
+  end_test(grader::TestState::failed,
            Finding{.kind = "call-missing", .message = function + " was never called", .explanation = explanation});
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

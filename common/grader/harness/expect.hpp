@@ -5,9 +5,9 @@
 #include <string>
 
 #include "grader/harness/call.hpp"
-#include "grader/runner/finding.hpp"
+#include "protocol/finding.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// Ends the test with this diagnosis. If the simulator found a mistake in the last call that can explain a wrong
 /// answer, the student sees that instead.
@@ -39,4 +39,4 @@ void expect_at_least(const Run& run, Counter counter, std::uint64_t least, const
 /// Fails as "call-missing" unless the code called this runtime or cuRAND function.
 void expect_called(const Run& run, const std::string& function, const std::string& explanation);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

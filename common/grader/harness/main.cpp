@@ -8,7 +8,8 @@
 
 int main(int argc, char** argv) {
   using namespace cudalab;
-  const std::optional<Job> job = argc == 2 ? parse_job(try_read_file(argv[1]).value_or("")) : std::nullopt;
+  const std::optional<grader::Job> job =
+      argc == 2 ? grader::parse_job(try_read_file(argv[1]).value_or("")) : std::nullopt;
   if (!job) {
     fmt::print(stderr, "An autograder is started by the tool. Use: ./cudalab check LAB, or ./cudalab test LAB\n");
     return 2;
@@ -29,7 +30,7 @@ int main(int argc, char** argv) {
   if (state.verdict.tests.size() != static_cast<std::size_t>(testing::UnitTest::GetInstance()->test_to_run_count())) {
     const std::string message = "every test of " + job->suite + " must be ORDINARY, EDGE, TECHNIQUE or LARGE";
     state.verdict.tests.push_back(
-        {.state = TestState::broken, .failure = Finding{.kind = "grader-error", .message = message}});
+        {.state = grader::TestState::broken, .failure = Finding{.kind = kind::grader_error, .message = message}});
   }
   write_file(job->verdict, to_json_text(state.verdict));
   return status;

@@ -5,7 +5,7 @@
 #include "grader/harness/comparison.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 using CellTest = std::function<bool(std::size_t)>;
@@ -158,4 +158,4 @@ Finding find_pattern(const Comparison& comparison) {
                                      comparison.cell_name(comparison.first_wrong()))};
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

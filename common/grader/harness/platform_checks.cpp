@@ -9,10 +9,10 @@
 #include "grader/harness/session.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
-std::string sign_of_host_work(const Simulation& report, const std::string& bytes) {
+std::string sign_of_no_kernel(const Simulation& report, const std::string& bytes) {
   if (report.events_of("launch").empty()) return "no kernel was launched";
   const auto first_sight = std::ranges::find_if(report.events, [&](const Event& event) {
     return (event.kind == "before" || event.kind == "after") && contains(event.bytes, bytes);
@@ -52,7 +52,7 @@ std::string draw_shares(const Run& run, double serial_steps) {
 }  // namespace
 
 void expect_made_by_a_kernel(const Run& run, const std::string& bytes) {
-  const std::string sign = run.simulation ? sign_of_host_work(run.report(), bytes) : "";
+  const std::string sign = run.simulation ? sign_of_no_kernel(run.report(), bytes) : "";
   if (!sign.empty()) fail_computed_on_host(sign);
 }
 
@@ -66,7 +66,7 @@ void expect_speedup(const Run& run, const Run& alone, double least, const std::s
   const double serial_steps = std::min(all_steps(alone), all_steps(run));  // work that is repeated gains nothing
   const double speedup = serial_steps / longest;
   if (speedup >= least) return;
-  end_test(TestState::failed,
+  end_test(grader::TestState::failed,
            Finding{.kind = kind,
                    .message = fmt::format("the answer is right, but with a core for every {} its speed-up would be "
                                           "{:.1f}, where the task needs {:.1f}",
@@ -83,7 +83,7 @@ void expect_many_writers(const Run& run, const Buffer& matrix, double largest_sh
     for (const unsigned char writer : map.bytes) elements[writer] += writer == 0 ? 0 : 1;  // 0: a library's copy
     for (const auto& [writer, count] : elements) {
       if (count <= largest_share * map.bytes.size()) continue;
-      end_test(TestState::failed,
+      end_test(grader::TestState::failed,
                Finding{.kind = "serial",
                        .message = fmt::format("the answer is right, but {} wrote {} of the {} in `{}`",
                                               writer == 1 ? "the main thread" : "one thread", with_commas(count),
@@ -101,4 +101,4 @@ std::uint64_t bytes_sent(const Run& run, int from, int to) {
   return bytes;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -9,7 +9,7 @@
 /// Checks for tasks that are not CUDA. They rest on `run.report().events`, whose kinds the files of worker/probes/
 /// list, and do nothing on a GPU.
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// The student's line that caused an event of the latest call.
 Location locate(const Event& event, const std::string& note = {});
@@ -30,4 +30,4 @@ void expect_many_writers(const Run& run, const Buffer& matrix, double largest_sh
 inline constexpr int any_rank = -1;
 std::uint64_t bytes_sent(const Run& run, int from, int to);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

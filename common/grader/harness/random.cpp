@@ -6,7 +6,7 @@
 
 // The standard distributions differ between libraries, and a seed must mean the same inputs everywhere.
 
-namespace cudalab {
+namespace cudalab::inline harness {
 namespace {
 
 std::int64_t random_between(std::int64_t low, std::int64_t high) {
@@ -70,4 +70,4 @@ std::vector<int> random_permutation(std::size_t count) {
   return order;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

@@ -8,7 +8,7 @@
 /// Inputs. They depend only on the seed and the test's name, and are the same on every machine. Ranges include both
 /// ends. Never let them decide a size or a kind of case.
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 std::uint64_t random_bits();
 int random_int(int low, int high);
@@ -26,4 +26,4 @@ std::vector<float> random_whole_floats(std::size_t count, int low = 1, int high 
 /// 0 to count - 1, shuffled.
 std::vector<int> random_permutation(std::size_t count);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

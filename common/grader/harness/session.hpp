@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "grader/harness/call.hpp"
-#include "grader/scoring/job.hpp"
+#include "grader/job.hpp"
 #include "grader/worker/messages.hpp"
 
 /// \file
 /// The harness's own state. Autograders do not include this.
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 /// The latest call of the running test: what a failure is about.
 struct LatestCall {
@@ -22,15 +22,14 @@ struct LatestCall {
   Run run;
   std::string fresh_device_bytes;
   std::vector<Finding> findings;  ///< Confirmed, and not provoked.
-  std::string report{};           ///< The simulator's, as text.
 };
 
 using ShownCallRank = std::pair<int, std::uint64_t>;
 
 struct Session {
-  Job job;
-  Verdict verdict;
-  TestRecord test;
+  grader::Job job;
+  grader::Verdict verdict;
+  grader::TestRecord test;
   std::optional<LatestCall> latest;
   std::unique_ptr<Process> gpu_worker;  ///< Kept between calls, since starting CUDA takes about a second.
   std::uint64_t random_state = 0;
@@ -47,7 +46,7 @@ void offer_latest_call();
 struct EndOfTest {};
 
 /// Records the outcome of the running test, and leaves it.
-[[noreturn]] void end_test(TestState state, std::optional<Finding> failure = {});
+[[noreturn]] void end_test(grader::TestState state, std::optional<Finding> failure = {});
 
 /// Ends the test for a fault of the autograder's own, which costs the student nothing.
 [[noreturn]] void autograder_fault(const std::string& message);
@@ -61,4 +60,4 @@ void end_test_if_an_assertion_failed();
 /// Fails a right answer that no kernel computed. `sign` is what gave it away.
 [[noreturn]] void fail_computed_on_host(const std::string& sign);
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

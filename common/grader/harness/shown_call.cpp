@@ -1,19 +1,21 @@
 #include "grader/harness/session.hpp"
 
-namespace cudalab {
+namespace cudalab::inline harness {
 
 void offer_latest_call() {
   Session& state = session();
-  if (!state.job.pictures || !state.latest || state.latest->report.empty()) return;
-  const TestRecord& test = state.test;
+  if (!state.job.pictures || !state.latest || !state.latest->run.simulation ||
+      state.latest->run.simulation->calls.empty())
+    return;
+  const grader::TestRecord& test = state.test;
   const LatestCall& call = *state.latest;
 
   // The call behind the first message is shown. With no message, one that shows the technique, or else the largest.
   enum Interest { passed, shows_technique, lost_points, lost_everything };
-  Interest interest = test.part == Part::technique ? shows_technique : passed;
+  Interest interest = test.part == course::Part::technique ? shows_technique : passed;
   if (test.failure || !call.findings.empty()) interest = lost_points;
-  if (test.failure && test.part == Part::ordinary) interest = lost_everything;
-  const std::uint64_t size = call.run.simulation ? call.run.simulation->totals.warp_instructions : 0;
+  if (test.failure && test.part == course::Part::ordinary) interest = lost_everything;
+  const std::uint64_t size = call.run.simulation->totals.warp_instructions;
   const ShownCallRank rank = {interest, interest >= lost_points ? 0 : size + 1};
   const bool outranks_own_findings = test.failure && state.shown_test == test.name;
   if (rank <= state.shown_rank && !outranks_own_findings) return;
@@ -21,7 +23,7 @@ void offer_latest_call() {
   state.shown_rank = rank;
   state.shown_test = test.name;
   state.verdict.shown_call = call.description;
-  state.verdict.shown_report = call.report;
+  state.verdict.shown_report = to_json_text(*call.run.simulation);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::inline harness

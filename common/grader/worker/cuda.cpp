@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "grader/worker/platform.hpp"
-#include "simulator/control.hpp"
+#include "protocol/control.hpp"
 
 namespace cudalab::worker {
 namespace {

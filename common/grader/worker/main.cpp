@@ -26,7 +26,8 @@ void send_reply() {
   std::cout.flush();
   std::fflush(nullptr);
   std::ofstream(reply_file, std::ios::binary) << encode(*reply);
-  if (has_channel && write(channel_descriptor, "", 1) != 1) _exit(1);
+  if (!has_channel) _exit(0);  // at once, since tidying up could still crash
+  if (write(channel_descriptor, "", 1) != 1) _exit(1);
 }
 
 [[noreturn]] void refuse(const std::string& reason) {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "grader/worker/event.hpp"
+#include "protocol/event.hpp"
 
 /// \file
 /// What the probes share. A probe stands between a student's code and a library that is not CUDA, by defining some of

@@ -8,7 +8,7 @@
 #include "report/html/pictures.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 using namespace lane_columns;
@@ -255,4 +255,4 @@ Tone overall_tone(const AccessSample& sample) {
   return tone_of(sample, sample.total_cost, sample.total_least, sample.requests);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -6,7 +6,7 @@
 #include "report/html/pictures.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 using namespace lane_columns;
@@ -51,4 +51,4 @@ Picture draw_branch(const BranchSample& sample, std::uint64_t splits) {
   return picture;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -5,7 +5,7 @@
 #include "report/html/pictures.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr int centre = Canvas::width / 2;
@@ -148,4 +148,4 @@ Picture draw_cells(const CellMap& map) {
   return picture;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cudalab::lane_columns {
+namespace cudalab::report::lane_columns {
 
 void draw_lanes(Canvas& canvas, const SampledWarp& warp, int y, std::uint32_t active, const char* style) {
   for (unsigned lane = 0; lane < std::min<std::size_t>(warp.threads.size(), lanes_per_warp); ++lane) {
@@ -25,4 +25,4 @@ Canvas canvas_with_warp(const SampledWarp& warp, std::uint32_t active) {
   return canvas;
 }
 
-}  // namespace cudalab::lane_columns
+}  // namespace cudalab::report::lane_columns

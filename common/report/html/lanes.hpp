@@ -1,10 +1,10 @@
 #pragma once
 
-#include "grader/runner/samples.hpp"
+#include "protocol/samples.hpp"
 #include "report/html/picture.hpp"
 
 /// What the pictures of one warp share: a column for each lane, and the warp itself at the top.
-namespace cudalab::lane_columns {
+namespace cudalab::report::lane_columns {
 
 inline constexpr int pitch = 21;
 inline constexpr int cell_width = pitch - 2;
@@ -21,4 +21,4 @@ void draw_lanes(Canvas& canvas, const SampledWarp& warp, int y, std::uint32_t ac
 
 Canvas canvas_with_warp(const SampledWarp& warp, std::uint32_t active);
 
-}  // namespace cudalab::lane_columns
+}  // namespace cudalab::report::lane_columns

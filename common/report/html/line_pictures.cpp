@@ -12,7 +12,7 @@
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 /// The pointer in `cudaMalloc(&pointer, ...)`, which is the only name that an allocation has.
@@ -23,12 +23,12 @@ std::string pointer_set_by(const std::string& code) {
   return name.find_first_of(" ()") == std::string::npos ? name : "";
 }
 
-std::string describe_array(const AccessSample& sample, const Exhibit& exhibit) {
+std::string describe_array(const AccessSample& sample, const platforms::PictureData& picture_data) {
   if (!sample.array.empty()) return "`" + sample.array + "`";
-  const Allocation* allocation = exhibit.simulation->allocation(sample.allocation);
+  const Allocation* allocation = picture_data.simulation->allocation(sample.allocation);
   if (allocation == nullptr) return "an array";
-  const auto source = std::ranges::find(exhibit.sources, allocation->file, &Source::shown);
-  if (source == exhibit.sources.end()) return "an array";
+  const auto source = std::ranges::find(picture_data.sources, allocation->file, &toolchain::Source::shown);
+  if (source == picture_data.sources.end()) return "an array";
   const std::string pointer = pointer_set_by(last_lines(first_lines(source->text, allocation->line), 1));
   return pointer.empty() ? fmt::format("the array allocated on line {}", allocation->line) : "`" + pointer + "`";
 }
@@ -44,11 +44,11 @@ bool is_less_telling(const LinePicture& a, const LinePicture& b) {
   return std::tie(a.tone, a.waste, a.line) < std::tie(b.tone, b.waste, b.line);
 }
 
-std::vector<LinePicture> picture_lines(const Exhibit& exhibit, std::size_t most) {
-  if (!exhibit.simulation) return {};
+std::vector<LinePicture> picture_lines(const platforms::PictureData& picture_data, std::size_t most) {
+  if (!picture_data.simulation) return {};
   std::vector<LinePicture> all;
   std::vector<std::function<Picture()>> painters;
-  for (const Kernel& kernel : exhibit.simulation->kernels) {
+  for (const Kernel& kernel : picture_data.simulation->kernels) {
     for (const LineCounts& line : kernel.lines) {
       const auto add = [&](const std::string& summary, Tone tone, std::uint64_t waste, std::function<Picture()> paint) {
         all.push_back({line.file, line.line, short_kernel_name(kernel.name), summary, tone, waste, std::nullopt});
@@ -57,7 +57,7 @@ std::vector<LinePicture> picture_lines(const Exhibit& exhibit, std::size_t most)
       for (const AccessSample& sample : line.accesses) {
         if (!is_drawable(sample)) continue;
         add(summarise(sample), overall_tone(sample), sample.total_cost - sample.total_least,
-            [&sample, &exhibit] { return draw_access(sample, describe_array(sample, exhibit)); });
+            [&sample, &picture_data] { return draw_access(sample, describe_array(sample, picture_data)); });
       }
       if (!line.branch) continue;
       const std::uint64_t splits = line.counts.divergent_branches;
@@ -78,4 +78,4 @@ std::vector<LinePicture> picture_lines(const Exhibit& exhibit, std::size_t most)
   return all;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

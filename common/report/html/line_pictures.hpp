@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "grader/runner/exhibit.hpp"
+#include "platforms/picture_data.hpp"
 #include "report/html/picture.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
 /// What one kernel did at one source line, in one respect.
 struct LinePicture {
@@ -20,9 +20,9 @@ struct LinePicture {
 };
 
 /// In the report's order. Only the `most` most telling are drawn.
-std::vector<LinePicture> picture_lines(const Exhibit& exhibit, std::size_t most);
+std::vector<LinePicture> picture_lines(const platforms::PictureData& picture_data, std::size_t most);
 
 /// Whether `a` is the less worth a look: it is the better, or wastes less, or comes earlier.
 bool is_less_telling(const LinePicture& a, const LinePicture& b);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

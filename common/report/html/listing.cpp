@@ -12,7 +12,7 @@
 #include "report/html/result.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr std::size_t most_lines = 1000;  // a longer file is cut down to the lines near a finding or picture
@@ -35,14 +35,14 @@ struct Margin {
 
 using Margins = std::map<int, Margin>;
 
-Margins margins_of(const Source& source, const Exhibit& exhibit, const std::vector<LinePicture>& pictures,
-                   const std::vector<Finding>& findings, const std::vector<Location>& warnings) {
+Margins margins_of(const toolchain::Source& source, const platforms::PictureData& picture_data,
+                   const std::vector<LinePicture>& pictures, const std::vector<Finding>& findings,
+                   const std::vector<Location>& warnings) {
   Margins margins;
-  for (std::size_t index = 0; exhibit.simulation && index < exhibit.simulation->kernels.size(); ++index) {
-    for (const LineCounts& line : exhibit.simulation->kernels[index].lines) {
+  for (std::size_t index = 0; picture_data.simulation && index < picture_data.simulation->kernels.size(); ++index) {
+    for (const LineCounts& line : picture_data.simulation->kernels[index].lines) {
       if (line.file != source.shown) continue;
-      for (const CounterName& name : counter_names())
-        margins[line.line].counts.*name.counter += line.counts.*name.counter;
+      margins[line.line].counts += line.counts;
     }
   }
   for (const LinePicture& picture : pictures) {
@@ -132,7 +132,7 @@ std::string html_marked_line(const std::string& anchor, int number, const std::s
                      std::ranges::count(margin.pictures, opened) > 0 ? " open" : "", row, html_pictures(margin));
 }
 
-std::string html_file(const Source& source, const Margins& margins, const LinePicture* opened) {
+std::string html_file(const toolchain::Source& source, const Margins& margins, const LinePicture* opened) {
   std::uint64_t busiest = 0;
   for (const auto& [line, margin] : margins) busiest = std::max(busiest, margin.counts.warp_instructions);
   std::string markup =
@@ -174,16 +174,16 @@ std::string html_file(const Source& source, const Margins& margins, const LinePi
 
 }  // namespace
 
-std::string html_listing(const Exhibit& exhibit, const std::vector<Finding>& findings,
+std::string html_listing(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
                          const std::vector<Location>& warnings, std::size_t most_pictures) {
-  const std::vector<LinePicture> pictures = picture_lines(exhibit, most_pictures);
+  const std::vector<LinePicture> pictures = picture_lines(picture_data, most_pictures);
   const LinePicture* opened = pictures.empty() ? nullptr : &*std::ranges::max_element(pictures, is_less_telling);
   std::string markup;
-  for (const Source& source : exhibit.sources) {
+  for (const toolchain::Source& source : picture_data.sources) {
     if (!source.refusal.empty()) continue;
-    markup += html_file(source, margins_of(source, exhibit, pictures, findings, warnings), opened);
+    markup += html_file(source, margins_of(source, picture_data, pictures, findings, warnings), opened);
   }
   return markup;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

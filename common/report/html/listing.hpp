@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "grader/runner/exhibit.hpp"
+#include "platforms/picture_data.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
-/// The exhibit's files, with counts, findings and warnings beside their lines. A line with pictures opens to show them,
-/// and the most telling starts open.
-std::string html_listing(const Exhibit& exhibit, const std::vector<Finding>& findings,
+/// The files of the picture data, with counts, findings and warnings beside their lines. A line with pictures opens to
+/// show them, and the most telling starts open.
+std::string html_listing(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
                          const std::vector<Location>& warnings, std::size_t most_pictures);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

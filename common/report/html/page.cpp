@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
 std::string html_text(std::string_view text) {
   std::string markup = replace_all(printable(text), "&", "&amp;");
@@ -37,4 +37,4 @@ std::string html_page(std::string_view title, std::string_view body, std::string
                      html_text(title), style, more_style, body);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -7,7 +7,7 @@
 #include "report/html/page.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr std::string_view picture_style =
@@ -118,4 +118,4 @@ std::string report_style() {
   return fmt::format("{}{}", style, picture_style);
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

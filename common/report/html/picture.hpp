@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cudalab {
+namespace cudalab::report {
 
 enum class Tone { good, warn, bad };
 
@@ -64,4 +64,4 @@ std::string svg_file(const Picture& picture);
 /// The style sheet that figures, findings and listings need: the `more_style` of html_page.
 std::string report_style();
 
-}  // namespace cudalab
+}  // namespace cudalab::report

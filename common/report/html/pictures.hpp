@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "grader/runner/simulation.hpp"
+#include "protocol/simulation.hpp"
 #include "report/html/picture.hpp"
 
 /// \file
 /// The pictures. docs/pictures.md says how to read each.
 
-namespace cudalab {
+namespace cudalab::report {
 
 /// One warp's request: by sector, by bank or by address. `array` is in words: "`tile`".
 Picture draw_access(const AccessSample& sample, const std::string& array);
@@ -32,4 +32,4 @@ std::string summarise(const AccessSample& sample);
 /// How bad they are on average.
 Tone overall_tone(const AccessSample& sample);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

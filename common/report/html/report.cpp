@@ -12,7 +12,7 @@
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr std::size_t most_pictures = 60;  // of lines, in a page
@@ -43,30 +43,31 @@ std::string html_counts(std::vector<Kernel> kernels) {
 }
 
 /// Code that makes no CUDA call, as in the labs on OpenCL and MPI, may still leave an empty report.
-bool uses_cuda(const Exhibit& exhibit) {
-  return exhibit.simulation && !(exhibit.simulation->calls.empty() && exhibit.simulation->kernels.empty());
+bool uses_cuda(const platforms::PictureData& picture_data) {
+  return picture_data.simulation &&
+         !(picture_data.simulation->calls.empty() && picture_data.simulation->kernels.empty());
 }
 
-std::string html_exhibit(const Exhibit& exhibit, const std::vector<Finding>& findings,
-                         const std::vector<Location>& warnings, std::size_t pictures) {
-  std::string listing = html_listing(exhibit, findings, warnings, pictures);
-  if (!uses_cuda(exhibit)) return listing;
+std::string html_picture_data(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
+                              const std::vector<Location>& warnings, std::size_t pictures) {
+  std::string listing = html_listing(picture_data, findings, warnings, pictures);
+  if (!uses_cuda(picture_data)) return listing;
   std::string markup;
-  if (!exhibit.call.empty()) {
-    markup =
-        fmt::format("<p>The counts and pictures below are of one call: <code>{}</code></p>\n", html_text(exhibit.call));
+  if (!picture_data.call.empty()) {
+    markup = fmt::format("<p>The counts and pictures below are of one call: <code>{}</code></p>\n",
+                         html_text(picture_data.call));
   }
   markup += listing;
-  if (const std::optional<Picture> streams = draw_streams(exhibit.simulation->operations)) {
+  if (const std::optional<Picture> streams = draw_streams(picture_data.simulation->operations)) {
     markup += "<h3>Streams</h3>\n" + html_figure(*streams);
   }
-  return markup + "<h3>Counts</h3>\n" + html_counts(exhibit.simulation->kernels);
+  return markup + "<h3>Counts</h3>\n" + html_counts(picture_data.simulation->kernels);
 }
 
 std::string html_contents(const CheckReport& report) {
   std::string rows;
-  for (const TaskResult& result : report.tasks) {
-    const Task& task = result.task;
+  for (const grader::TaskResult& result : report.tasks) {
+    const course::Task& task = result.task;
     rows +=
         fmt::format("<tr><td><a href=\"#{}\">{}</a>{}</td><td>{}</td><td class=\"number\">{}</td></tr>\n",
                     anchor_of(task.id()), html_text(task.id()),
@@ -86,7 +87,7 @@ std::string titled_page(const std::string& title, const std::string& body) {
 
 std::string render_html(const CheckReport& report) {
   const bool alone = report.tasks.size() == 1;
-  const auto simulated = [](const TaskResult& result) { return uses_cuda(result.exhibit); };
+  const auto simulated = [](const grader::TaskResult& result) { return uses_cuda(result.picture_data); };
   const std::size_t sharers = std::max<std::size_t>(std::ranges::count_if(report.tasks, simulated), 1);
   const std::size_t pictures = std::max(most_pictures / sharers, least_pictures_of_a_task);
 
@@ -94,19 +95,19 @@ std::string render_html(const CheckReport& report) {
       fmt::format("<p class=\"dim\">Marked with seed {}{}.</p>\n", report.seed,
                   report.gpu.empty() ? "" : "; what passed was also run on the " + html_text(report.gpu));
   if (!alone) body += html_contents(report);
-  for (const TaskResult& result : report.tasks) {
-    body += html_result(result, result.exhibit.sources);
-    const std::string exhibit = html_exhibit(result.exhibit, result.findings, result.warnings, pictures);
-    if (exhibit.empty()) continue;
+  for (const grader::TaskResult& result : report.tasks) {
+    body += html_result(result, result.picture_data.sources);
+    const std::string picture_data = html_picture_data(result.picture_data, result.findings, result.warnings, pictures);
+    if (picture_data.empty()) continue;
     body += fmt::format("<details class=\"fold\"{}><summary>Your code, line by line</summary>\n{}</details>\n",
-                        alone || result.status != Status::passed ? " open" : "", exhibit);
+                        alone || result.status != grader::Status::passed ? " open" : "", picture_data);
   }
   return titled_page(
       alone ? "Check of " + report.tasks.front().task.id() : "Check of " + counted(report.tasks.size(), "task"), body);
 }
 
-std::string render_html(const ProgramResult& result) {
-  const std::vector<Source>& sources = result.exhibit.sources;
+std::string render_html(const platforms::ProgramResult& result) {
+  const std::vector<toolchain::Source>& sources = result.picture_data.sources;
   const bool fine = result.findings.empty() && result.exit_code == 0;
   std::string body = fmt::format("<p class=\"{}\">{}</p>\n", fine ? "good" : "bad",
                                  result.built ? describe_ending(result) : "It did not compile.");
@@ -115,11 +116,11 @@ std::string render_html(const ProgramResult& result) {
         "<p>Counts and pictures come from the simulator: run it without <code>--device gpu</code> to get them.</p>\n";
   }
   body += html_messages(result.findings, result.warnings, result.notes, sources);
-  body += html_exhibit(result.exhibit, result.findings, result.warnings, most_pictures);
+  body += html_picture_data(result.picture_data, result.findings, result.warnings, most_pictures);
   return titled_page(sources.empty() ? "Run" : "Run of " + fs::path(sources.front().shown).filename().string(), body);
 }
 
-std::map<std::string, std::string> render_svg_files(const ProgramResult& result) {
+std::map<std::string, std::string> render_svg_files(const platforms::ProgramResult& result) {
   std::map<std::string, std::string> files;
   const auto add = [&](const std::string& place, const std::optional<Picture>& picture) {
     if (!picture) return;
@@ -128,12 +129,12 @@ std::map<std::string, std::string> render_svg_files(const ProgramResult& result)
     for (int number = 2; files.contains(name); ++number) name = fmt::format("{}-{}.svg", stem, number);
     files[name] = svg_file(*picture);
   };
-  for (const LinePicture& one : picture_lines(result.exhibit, most_pictures)) {
+  for (const LinePicture& one : picture_lines(result.picture_data, most_pictures)) {
     add(fmt::format("{}-{}-", one.kernel, one.line), one.picture);
   }
   for (const Finding& finding : result.findings) add("", draw_race(finding));
-  if (result.exhibit.simulation) add("", draw_streams(result.exhibit.simulation->operations));
+  if (result.picture_data.simulation) add("", draw_streams(result.picture_data.simulation->operations));
   return files;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

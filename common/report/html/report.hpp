@@ -3,16 +3,16 @@
 #include <map>
 #include <string>
 
-#include "grader/runner/program.hpp"
+#include "platforms/program.hpp"
 #include "report/check_report.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 
 /// The pages of `check --html` and `run --html`. Lines have pictures if the result was made with `pictures` set.
 std::string render_html(const CheckReport& report);
-std::string render_html(const ProgramResult& result);
+std::string render_html(const platforms::ProgramResult& result);
 
 /// The pictures of that page as SVG files, by name.
-std::map<std::string, std::string> render_svg_files(const ProgramResult& result);
+std::map<std::string, std::string> render_svg_files(const platforms::ProgramResult& result);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

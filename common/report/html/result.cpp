@@ -10,24 +10,24 @@
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
-constexpr std::size_t most_findings = 10;
+constexpr std::size_t most_findings_on_a_page = 10;
 constexpr std::size_t most_detail_bytes = 8000;
 
 std::string paragraph(std::string_view style, std::string_view prose) {
   return prose.empty() ? "" : fmt::format("<p class=\"{}\">{}</p>\n", style, html_prose(prose));
 }
 
-std::string html_places(const std::vector<Location>& locations, const std::vector<Source>& listed) {
+std::string html_places(const std::vector<Location>& locations, const std::vector<toolchain::Source>& listed) {
   std::string markup;
   for (const Location& location : locations) {
     std::string place;
     if (location.line > 0) {
       place = html_text(fmt::format("{}:{}", fs::path(location.file).filename().string(), location.line));
     }
-    if (location.line > 0 && std::ranges::count(listed, location.file, &Source::shown) > 0) {
+    if (location.line > 0 && std::ranges::count(listed, location.file, &toolchain::Source::shown) > 0) {
       place = fmt::format("<a href=\"#{}\">{}</a>", anchor_of(location.file, location.line), place);
     }
     markup += fmt::format("<dt>{}</dt><dd><code>{}</code>{}</dd>\n", place, html_text(shortened(location.source, 300)),
@@ -36,7 +36,7 @@ std::string html_places(const std::vector<Location>& locations, const std::vecto
   return markup.empty() ? "" : "<dl class=\"places\">\n" + markup + "</dl>\n";
 }
 
-std::string html_finding(const Finding& finding, const std::vector<Source>& listed) {
+std::string html_finding(const Finding& finding, const std::vector<toolchain::Source>& listed) {
   std::string markup = fmt::format("<article class=\"finding is-bad\">\n<h3>{}</h3>\n", html_prose(finding.message));
   if (!finding.example.empty())
     markup += fmt::format("<p class=\"dim\">in <code>{}</code></p>\n", html_text(finding.example));
@@ -51,20 +51,22 @@ std::string html_finding(const Finding& finding, const std::vector<Source>& list
   return markup + "</article>\n";
 }
 
-std::string html_parts(const TaskResult& result) {
-  if (!result.earned(Part::ordinary)) return "";
+std::string html_parts(const grader::TaskResult& result) {
+  if (!result.earned(course::Part::ordinary)) return "";
   std::vector<std::string> chips;
   chips.reserve(result.parts.size());
-  for (const PartResult& part : result.parts) {
+  for (const grader::PartResult& part : result.parts) {
     chips.push_back(html_chip(part.earned ? "good" : part.judged ? "bad" : "dim", describe_part(part)));
   }
   return "<p>" + join(chips, " ") + "</p>\n";
 }
 
-std::string html_advice(const TaskResult& result) {
+std::string html_advice(const grader::TaskResult& result) {
   if (!result.has_mark()) return paragraph("warn", explain_no_mark(result));
-  if (result.status == Status::missing || (result.status == Status::passed && result.gpu_findings.empty())) return "";
-  const Task& task = result.task;
+  if (result.status == grader::Status::missing ||
+      (result.status == grader::Status::passed && result.gpu_findings.empty()))
+    return "";
+  const course::Task& task = result.task;
   const auto step = [](const char* verb, const std::string& what) {
     return fmt::format("<dt>{}</dt><dd><code>{}</code></dd>\n", verb, html_text(what));
   };
@@ -80,12 +82,14 @@ std::string html_chip(std::string_view tone, std::string_view text) {
   return fmt::format("<span class=\"chip is-{}\">{}</span>", tone, html_text(text));
 }
 
-std::string html_state(const TaskResult& result) {
-  const char* tone = !result.started || !result.has_mark() ? "dim" : result.status == Status::passed ? "good" : "bad";
+std::string html_state(const grader::TaskResult& result) {
+  const char* tone = !result.started || !result.has_mark()     ? "dim"
+                     : result.status == grader::Status::passed ? "good"
+                                                               : "bad";
   return html_chip(tone, state_of(result));
 }
 
-std::string points_of(const TaskResult& result) {
+std::string points_of(const grader::TaskResult& result) {
   return result.has_mark() ? fmt::format("{} / {}", result.score(), result.task.max_score()) : "no mark";
 }
 
@@ -98,14 +102,14 @@ std::string anchor_of(std::string_view name) {
 std::string anchor_of(const std::string& file, int line) { return anchor_of(fmt::format("{}:{}", file, line)); }
 
 std::string html_messages(const std::vector<Finding>& findings, const std::vector<Location>& warnings,
-                          const std::vector<std::string>& notes, const std::vector<Source>& listed) {
+                          const std::vector<std::string>& notes, const std::vector<toolchain::Source>& listed) {
   std::string markup;
-  for (std::size_t index = 0; index < std::min(findings.size(), most_findings); ++index) {
+  for (std::size_t index = 0; index < std::min(findings.size(), most_findings_on_a_page); ++index) {
     markup += html_finding(findings[index], listed);
   }
-  if (findings.size() > most_findings) {
-    markup +=
-        paragraph("dim", fmt::format("{} more will show once these are mended.", findings.size() - most_findings));
+  if (findings.size() > most_findings_on_a_page) {
+    markup += paragraph(
+        "dim", fmt::format("{} more will show once these are mended.", findings.size() - most_findings_on_a_page));
   }
   if (!warnings.empty()) {
     markup += "<article class=\"finding is-warn\">\n<h3>The compiler warns</h3>\n" + html_places(warnings, listed) +
@@ -115,8 +119,8 @@ std::string html_messages(const std::vector<Finding>& findings, const std::vecto
   return markup;
 }
 
-std::string html_result(const TaskResult& result, const std::vector<Source>& listed) {
-  const Task& task = result.task;
+std::string html_result(const grader::TaskResult& result, const std::vector<toolchain::Source>& listed) {
+  const course::Task& task = result.task;
   std::string markup = fmt::format(
       "<section class=\"result\" id=\"{}\">\n<h2>{} {} <span class=\"number\">{}</span></h2>\n", anchor_of(task.id()),
       html_text(task.id() + (task.required() ? "" : " (" + task.kind + ")")), html_state(result), points_of(result));
@@ -132,4 +136,4 @@ std::string html_result(const TaskResult& result, const std::vector<Source>& lis
   return markup + html_advice(result) + "</section>\n";
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

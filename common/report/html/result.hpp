@@ -3,33 +3,33 @@
 #include <string>
 #include <vector>
 
-#include "grader/scoring/result.hpp"
+#include "grader/result.hpp"
 #include "report/html/picture.hpp"
 
 /// \file
 /// Marks and findings as fragments of markup, for a page that has report_style().
 
-namespace cudalab {
+namespace cudalab::report {
 
 /// One task's section: an `h2` with its marks, its parts, its findings with their pictures, and what to read.
 /// Places in the `listed` files become links to a listing, which the caller puts on the same page.
-std::string html_result(const TaskResult& result, const std::vector<Source>& listed = {});
+std::string html_result(const grader::TaskResult& result, const std::vector<toolchain::Source>& listed = {});
 
 /// The first few findings, then the compiler's warnings, then the notes.
 std::string html_messages(const std::vector<Finding>& findings, const std::vector<Location>& warnings,
-                          const std::vector<std::string>& notes, const std::vector<Source>& listed = {});
+                          const std::vector<std::string>& notes, const std::vector<toolchain::Source>& listed = {});
 
 /// A rounded label. `tone` is good, warn, bad or dim.
 std::string html_chip(std::string_view tone, std::string_view text);
 
 /// A task's state, as such a label.
-std::string html_state(const TaskResult& result);
+std::string html_state(const grader::TaskResult& result);
 
 /// "6 / 10", or "no mark".
-std::string points_of(const TaskResult& result);
+std::string points_of(const grader::TaskResult& result);
 
 /// The `id` that a task's section or a listed line has: letters, digits and hyphens.
 std::string anchor_of(std::string_view name);
 std::string anchor_of(const std::string& file, int line);
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -8,12 +8,12 @@
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
-namespace cudalab {
+namespace cudalab::report {
 namespace {
 
 constexpr std::uint64_t most_steps = 24;
 constexpr std::size_t most_streams = 8;
-constexpr int left = 112;
+constexpr int first_step_x = 112;
 constexpr int top = 24;
 constexpr int row_height = 46;
 
@@ -62,9 +62,10 @@ std::map<StreamKey, int> draw_rows(Canvas& canvas, const std::set<StreamKey>& st
     if (y_of.size() == most_streams) break;
     const int y = top + row_height * static_cast<int>(y_of.size());
     y_of[{device, stream}] = y;
-    canvas.text("note right", left - 8, y + 27, stream == 0 ? "default stream" : fmt::format("stream {}", ++number));
-    if (several_devices) canvas.text("tiny faint right", left - 8, y + 39, fmt::format("device {}", device));
-    canvas.path("grid", fmt::format("M{} {}H{}", left, y + row_height / 2, Canvas::width - 8));
+    canvas.text("note right", first_step_x - 8, y + 27,
+                stream == 0 ? "default stream" : fmt::format("stream {}", ++number));
+    if (several_devices) canvas.text("tiny faint right", first_step_x - 8, y + 39, fmt::format("device {}", device));
+    canvas.path("grid", fmt::format("M{} {}H{}", first_step_x, y + row_height / 2, Canvas::width - 8));
   }
   return y_of;
 }
@@ -80,27 +81,28 @@ std::optional<Picture> draw_streams(const std::vector<Operation>& operations) {
   const std::uint64_t first = std::ranges::min(work, {}, &Operation::step).step;
   const std::uint64_t steps = std::ranges::max(work, {}, &Operation::step).step + 1 - first;
   const int shown = static_cast<int>(std::clamp<std::uint64_t>(steps, 1, most_steps));
-  const int width = std::min(150, (Canvas::width - 8 - left) / shown);
+  const int width = std::min(150, (Canvas::width - 8 - first_step_x) / shown);
 
   Picture picture{.name = "streams", .title = "Copies and kernels, in the order that they can run"};
   Canvas& canvas = picture.canvas;
   const std::map<StreamKey, int> y_of = draw_rows(canvas, streams);
-  canvas.text("note right", left - 8, top - 6, "step");
+  canvas.text("note right", first_step_x - 8, top - 6, "step");
   for (int step = 0; step < shown; ++step)
-    canvas.text("note", left + step * width + width / 2, top - 6, std::to_string(step + 1));
+    canvas.text("note", first_step_x + step * width + width / 2, top - 6, std::to_string(step + 1));
 
   std::set<std::uint64_t> waits;
   std::vector<Canvas::Key> keys;
   for (const Operation& operation : work) {
     const auto row = y_of.find({operation.device, operation.stream});
     if (row == y_of.end() || operation.step - first >= most_steps) continue;
-    draw_operation(canvas, operation, left + width * static_cast<int>(operation.step - first), row->second, width);
+    draw_operation(canvas, operation, first_step_x + width * static_cast<int>(operation.step - first), row->second,
+                   width);
     if (operation.host_step > first) waits.insert(operation.host_step - first);
     const Look look = look_of(operation);
     if (std::ranges::count(keys, look.style, &Canvas::Key::style) == 0) keys.push_back({look.style, look.meaning});
   }
   for (const std::uint64_t step : waits) {
-    canvas.path("wait", fmt::format("M{} {}v{}", left + width * step, top - 2, row_height * y_of.size() + 4));
+    canvas.path("wait", fmt::format("M{} {}v{}", first_step_x + width * step, top - 2, row_height * y_of.size() + 4));
   }
   canvas.legend(keys);
 
@@ -119,4 +121,4 @@ std::optional<Picture> draw_streams(const std::vector<Operation>& operations) {
   return picture;
 }
 
-}  // namespace cudalab
+}  // namespace cudalab::report

@@ -48,10 +48,10 @@ std::vector<Site> call_chain(const machine::Sites& sites, Site site) {
 }  // namespace
 
 void BarrierCheck::on_block_begin(const machine::Block& block) {
-  seats_.resize(std::max<std::size_t>(seats_.size(), block.seat() + 1));
+  block_slots_.resize(std::max<std::size_t>(block_slots_.size(), block.block_slot() + 1));
   WarpState fresh;
   fresh.last_access.fill(machine::kNoSite);
-  seats_[block.seat()].assign(block.warps().size(), fresh);
+  block_slots_[block.block_slot()].assign(block.warps().size(), fresh);
 }
 
 void BarrierCheck::on_access(const machine::Access& access) {
@@ -138,7 +138,7 @@ void BarrierCheck::report(const Waiter& waiter, std::string message, std::string
   // A library's own warp tricks are its business, but its block barriers bind the caller like any other.
   if (!waiter.at_barrier && launch_.kernel().sites.line(waiter.site).in_library) return;
   if (!launch_.kernel().in_library)
-    findings_.push_back({Kind::barrier_divergence, std::move(message), std::move(explanation), std::move(others)});
+    findings_.push_back({kind::barrier_divergence, std::move(message), std::move(explanation), std::move(others)});
 }
 
 }  // namespace cudalab::checks

@@ -33,14 +33,14 @@ class BarrierCheck : public machine::Observer {
     machine::LaneMask examined = 0;  ///< lanes that had already left at an earlier barrier
   };
 
-  WarpState& state_of(const machine::Warp& warp) { return seats_[warp.block().seat()][warp.index()]; }
+  WarpState& state_of(const machine::Warp& warp) { return block_slots_[warp.block().block_slot()][warp.index()]; }
   bool lies_beyond(machine::Site access, machine::Site barrier);
   void check_leavers(const machine::Warp& warp, machine::LaneMask leavers, const machine::Waiter& waiter);
   void report(const machine::Waiter& waiter, std::string message, std::string explanation,
               std::vector<Location> others);
 
   const machine::Launch& launch_;
-  std::vector<std::vector<WarpState>> seats_;
+  std::vector<std::vector<WarpState>> block_slots_;
   std::map<std::pair<machine::Site, machine::Site>, bool> beyond_;
   std::vector<Finding> findings_;
 };

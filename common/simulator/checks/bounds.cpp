@@ -22,11 +22,11 @@ bool is_mapped_in_host(machine::Address address) {
   return mincore(std::bit_cast<void*>(address / page * page), 1, &resident) == 0;
 }
 
-Finding make(const Fault& fault, Kind kind, std::string message, std::string explanation, std::string_view what) {
+Finding make(const Fault& fault, kind::Name kind, std::string message, std::string explanation, std::string_view what) {
   const std::string note =
       fmt::format("{} {} by {}", what, past_tense(fault.kind), describe_thread(*fault.warp, fault.lane));
   Finding finding{kind, std::move(message), std::move(explanation), {at_site(fault.warp->launch(), fault.site, note)}};
-  finding.error = kind == Kind::misaligned ? "cudaErrorMisalignedAddress" : "cudaErrorIllegalAddress";
+  finding.error = finding.kind == kind::misaligned ? "cudaErrorMisalignedAddress" : "cudaErrorIllegalAddress";
   finding.fatal = true;
   if (fault.region != nullptr) add_history(finding, *fault.region);
   return finding;
@@ -55,7 +55,7 @@ Finding explain_outside(const Fault& fault) {
       in_elements ? fmt::format("element {} (there {} {})", offset / size, region.size == fault.size ? "is" : "are",
                                 region.size / size)
                   : fmt::format("{} at byte {} (of {})", describe_count(size, "byte"), offset, region.size);
-  Finding finding = make(fault, Kind::out_of_bounds,
+  Finding finding = make(fault, kind::out_of_bounds,
                          fmt::format("{} {} of {}", fault.kind == machine::AccessKind::load ? "read" : "write",
                                      offset < 0 ? "before the start" : "past the end", describe_region(region)),
                          std::string(advice_on_bounds(fault, offset)), what);
@@ -65,19 +65,19 @@ Finding explain_outside(const Fault& fault) {
 
 Finding explain_unmapped(const Fault& fault) {
   if (fault.space < ptx::Space::shared && is_mapped_in_host(fault.address)) {
-    return make(fault, Kind::host_pointer_on_device, "a kernel used a pointer to host memory",
+    return make(fault, kind::host_pointer_on_device, "a kernel used a pointer to host memory",
                 "Kernels cannot reach memory from malloc, new, a vector or the host's stack. Copy the data to memory "
                 "from cudaMalloc, and pass that pointer.",
                 "host memory");
   }
   if (fault.space < ptx::Space::shared && fault.address < kNullPageBytes) {
     Finding finding =
-        make(fault, Kind::out_of_bounds, "a kernel used a null pointer",
+        make(fault, kind::out_of_bounds, "a kernel used a null pointer",
              "The pointer was never set. cudaMalloc takes the address of the pointer that it is to set.", "null");
     finding.wild = true;
     return finding;
   }
-  Finding finding = make(fault, Kind::out_of_bounds, "a kernel used an address that lies in no array",
+  Finding finding = make(fault, kind::out_of_bounds, "a kernel used an address that lies in no array",
                          "The pointer or the index is garbage. Check that both have been set.", "an invalid address");
   finding.wild = true;
   return finding;
@@ -90,16 +90,16 @@ Finding explain(const Fault& fault) {
     case Fault::unmapped:
       return explain_unmapped(fault);
     case Fault::freed:
-      return make(fault, Kind::use_after_free,
+      return make(fault, kind::use_after_free,
                   "a kernel used " + describe_region(*fault.region) + " after it was freed",
                   "Free memory only after the last kernel or copy that uses it.", "freed memory");
     case Fault::read_only:
-      return make(fault, Kind::out_of_bounds, "write to " + describe_region(*fault.region),
+      return make(fault, kind::out_of_bounds, "write to " + describe_region(*fault.region),
                   "Kernels can only read constant memory. The host sets it with cudaMemcpyToSymbol.",
                   "constant memory");
     default:
       return make(
-          fault, Kind::misaligned,
+          fault, kind::misaligned,
           fmt::format("misaligned {}-byte access to {}", fault.size, describe_region(*fault.region)),
           fmt::format("A value of {0} bytes must start at a multiple of {0}. Look for a pointer cast to a wider type.",
                       fault.size),

@@ -10,8 +10,8 @@ using machine::AccessKind;
 using machine::Region;
 
 void Counters::on_block_begin(const machine::Block& block) {
-  seats_.resize(std::max<std::size_t>(seats_.size(), block.seat() + 1));
-  seats_[block.seat()].assign(block.warps().size(), {});
+  block_slots_.resize(std::max<std::size_t>(block_slots_.size(), block.block_slot() + 1));
+  block_slots_[block.block_slot()].assign(block.warps().size(), {});
 }
 
 void Counters::on_access(const Access& access) {
@@ -25,10 +25,11 @@ void Counters::count_access(Counters& self, const Access& access) {
   const unsigned threads = machine::count_lanes(access.lanes);
   if (region.kind == Region::shared) {
     if (access.kind == AccessKind::atomic) {
-      counts[kSharedAtomics] += threads;
+      counts.shared_atomics += threads;
     } else {
-      counts[access.kind == AccessKind::load ? kSharedLoadRequests : kSharedStoreRequests] += !access.continues;
-      counts[kSharedExcessWavefronts] += count_excess_wavefronts(access);
+      (access.kind == AccessKind::load ? counts.shared_load_requests : counts.shared_store_requests) +=
+          !access.continues;
+      counts.shared_excess_wavefronts += count_excess_wavefronts(access);
     }
     return;
   }
@@ -36,22 +37,22 @@ void Counters::count_access(Counters& self, const Access& access) {
   if (access.kind != AccessKind::store) traffic.bytes_read += threads * access.size;
   if (access.kind != AccessKind::load) traffic.bytes_written += threads * access.size;
   if (region.kind != Region::constant) return self.count_global(access, counts);
-  counts[kConstantRequests] += !access.continues;
-  counts[kConstantExcessReads] += machine::count_lanes(first_users(access, 0)) - !access.continues;
+  counts.constant_requests += !access.continues;
+  counts.constant_excess_reads += machine::count_lanes(first_users(access, 0)) - !access.continues;
 }
 
 void Counters::count_global(const Access& access, Counts& counts) {
   const unsigned threads = machine::count_lanes(access.lanes);
   const bool loads = access.kind == AccessKind::load;
   if (access.kind == AccessKind::atomic) {
-    counts[kGlobalAtomics] += threads;
+    counts.global_atomics += threads;
   } else {
-    counts[loads ? kGlobalLoadRequests : kGlobalStoreRequests] += !access.continues;
-    counts[loads ? kGlobalLoadSectors : kGlobalStoreSectors] += count_sectors(access);
-    counts[loads ? kGlobalLoadBytes : kGlobalStoreBytes] += threads * access.size;
+    (loads ? counts.global_load_requests : counts.global_store_requests) += !access.continues;
+    (loads ? counts.global_load_sectors : counts.global_store_sectors) += count_sectors(access);
+    (loads ? counts.global_load_bytes : counts.global_store_bytes) += threads * access.size;
   }
   if (loads) return;
-  WarpStores& stores = seats_[access.warp->block().seat()][access.warp->index()];
+  WarpStores& stores = block_slots_[access.warp->block().block_slot()][access.warp->index()];
   storing_threads += machine::count_lanes(access.lanes & ~stores.lanes);
   stores.lanes |= access.lanes;
   most_stores_by_a_warp = std::max(most_stores_by_a_warp, ++stores.requests);
@@ -60,14 +61,14 @@ void Counters::count_global(const Access& access, Counts& counts) {
 void Counters::on_barrier(const machine::Block&, std::span<const machine::Waiter> waiters) {
   const machine::Warp* previous = nullptr;
   for (const machine::Waiter& waiter : waiters) {
-    if (std::exchange(previous, waiter.warp) != waiter.warp) ++at(waiter.site)[kBarriers];
+    if (std::exchange(previous, waiter.warp) != waiter.warp) ++at(waiter.site).barriers;
   }
 }
 
 void Counters::finish() {
   for (machine::Site site = 0; site < launch_.executed.size(); ++site) {
     const std::uint64_t times = launch_.executed[site];
-    if (times != 0 && !launch_.kernel().sites.instruction(site).inserted) at(site)[kWarpInstructions] += times;
+    if (times != 0 && !launch_.kernel().sites.instruction(site).inserted) at(site).warp_instructions += times;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "simulator/checks/counts.hpp"
+#include "protocol/counts.hpp"
 #include "simulator/checks/per_region.hpp"
 #include "simulator/machine/launch.hpp"
 
@@ -23,14 +23,14 @@ class Counters : public machine::Observer {
   void on_access(const machine::Access& access) override;
   void on_divergence(const machine::Warp&, machine::Site site, machine::LaneMask, machine::LaneMask,
                      machine::Site) override {
-    ++at(site)[kDivergentBranches];
+    ++at(site).divergent_branches;
   }
   void on_barrier(const machine::Block&, std::span<const machine::Waiter> waiters) override;
   void on_collective(const machine::Warp&, machine::Site site, machine::LaneMask, machine::LaneMask,
                      bool orders_memory) override {
-    if (!orders_memory) ++at(site)[kShuffles];
+    if (!orders_memory) ++at(site).shuffles;
   }
-  void on_print(machine::Site site) override { ++at(site)[kPrintfCalls]; }
+  void on_print(machine::Site site) override { ++at(site).printf_calls; }
 
   /// Adds the instructions that the launch ran.
   void finish();
@@ -55,7 +55,7 @@ class Counters : public machine::Observer {
 
   const machine::Launch& launch_;
   std::vector<Counts>& by_site_;
-  std::vector<std::vector<WarpStores>> seats_;
+  std::vector<std::vector<WarpStores>> block_slots_;
 };
 
 }  // namespace cudalab::checks

@@ -43,7 +43,7 @@ std::string_view past_tense(machine::AccessKind kind) {
 
 Location at_site(const machine::Launch& launch, machine::Site site, std::string note) {
   const machine::SourceLine line = launch.kernel().sites.line(site);
-  return {std::string(line.file), line.line, 0, std::move(note)};
+  return {std::string(line.file), static_cast<int>(line.line), std::move(note)};
 }
 
 void add_history(Finding& finding, const Region& region) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulator/checks/journal.hpp"
+#include "simulator/checks/undo_log.hpp"
 
 namespace cudalab::checks {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::uint64_t kStepsBeforeSecondThoughts = 4'000'000;
 constexpr unsigned kMostRefutations = 16;
 
 bool is_limit_of_replay(const Finding& finding) {
-  return finding.kind == Kind::endless_loop || finding.kind == Kind::unsupported;
+  return finding.kind == kind::endless_loop || finding.kind == kind::unsupported;
 }
 
 }  // namespace
@@ -29,12 +29,12 @@ Verdict Examiner::replay(const LaunchRequest& request, std::uint64_t most_steps)
   machine::LaunchLimits limits = request.limits;
   limits.steps = limits.block_steps = most_steps;
   machine::Launch launch(*request.unoptimised, memory_, request.shape, request.parameters, limits);
-  Journal journal(memory_, written_);
-  launch.attach(journal);
+  UndoLog undo_log(memory_, written_);
+  launch.attach(undo_log);
   Inspection inspection(launch, written_);
   launch.run();
   Verdict verdict = inspection.verdict();
-  journal.discard();
+  undo_log.discard();
   std::erase_if(verdict.findings, is_limit_of_replay);
   for (Finding& finding : verdict.findings) finding.confirmed = true;
   return verdict;
@@ -55,10 +55,10 @@ bool Examiner::worth_replaying(const LaunchRequest& request, const Verdict& verd
 }
 
 /// Fills in all of `result` but its findings and error.
-Verdict Examiner::run_optimised(const LaunchRequest& request, Journal& journal, std::vector<Counts>& counts_by_site,
+Verdict Examiner::run_optimised(const LaunchRequest& request, UndoLog& undo_log, std::vector<Counts>& counts_by_site,
                                 LaunchResult& result) {
   machine::Launch launch(request.kernel, memory_, request.shape, request.parameters, request.limits);
-  launch.attach(journal, request.unoptimised != nullptr);
+  launch.attach(undo_log, request.unoptimised != nullptr);
   Inspection inspection(launch, written_);
   Counters counters(launch, counts_by_site);
   launch.attach(counters);
@@ -76,7 +76,7 @@ Verdict Examiner::run_optimised(const LaunchRequest& request, Journal& journal, 
 }
 
 /// Puts the unoptimised kernel's findings in the verdict. `second_opinion` is the probe's, and may already suffice.
-void Examiner::take_second_opinion(const LaunchRequest& request, Journal& journal, std::uint64_t steps,
+void Examiner::take_second_opinion(const LaunchRequest& request, UndoLog& undo_log, std::uint64_t steps,
                                    std::optional<Verdict> second_opinion, Verdict& verdict) {
   const bool probed_in_full = second_opinion && !second_opinion->halted;
   const bool suspected =
@@ -84,13 +84,13 @@ void Examiner::take_second_opinion(const LaunchRequest& request, Journal& journa
   const bool never_ends = verdict.fatal && is_limit_of_replay(*verdict.fatal);
   if (!probed_in_full && (suspected || (replay_all_ && !never_ends))) {
     const std::uint64_t enough = never_ends ? kStepsBeforeSecondThoughts : steps * kReplaySlowdown + kReplaySpareSteps;
-    journal.swap();
+    undo_log.swap();
     // A mistake that shows at all usually shows early.
     second_opinion = replay(request, std::min(enough, kStepsBeforeSecondThoughts));
     if (second_opinion->halted && second_opinion->findings.empty() && enough > kStepsBeforeSecondThoughts) {
       second_opinion = replay(request, enough);
     }
-    journal.swap();
+    undo_log.swap();
   }
   History& history = histories_[&request.kernel];
   if (second_opinion && !second_opinion->findings.empty()) {
@@ -106,10 +106,10 @@ void Examiner::take_second_opinion(const LaunchRequest& request, Journal& journa
 LaunchResult Examiner::run(const LaunchRequest& request, std::vector<Counts>& counts_by_site) {
   std::optional<Verdict> probed = probe(request);
   LaunchResult result;
-  Journal journal(memory_, written_);
-  Verdict verdict = run_optimised(request, journal, counts_by_site, result);
-  if (request.unoptimised != nullptr) take_second_opinion(request, journal, result.steps, std::move(probed), verdict);
-  journal.commit();
+  UndoLog undo_log(memory_, written_);
+  Verdict verdict = run_optimised(request, undo_log, counts_by_site, result);
+  if (request.unoptimised != nullptr) take_second_opinion(request, undo_log, result.steps, std::move(probed), verdict);
+  undo_log.commit();
 
   result.findings = std::move(verdict.findings);
   if (verdict.fatal) result.error = verdict.fatal->error;

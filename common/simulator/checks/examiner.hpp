@@ -11,7 +11,7 @@
 
 namespace cudalab::checks {
 
-class Journal;
+class UndoLog;
 
 struct LaunchRequest {
   machine::Kernel& kernel;
@@ -51,12 +51,12 @@ class Examiner {
   struct History {
     std::uint64_t probe_steps = 0;
     unsigned refutations = 0;
-    std::vector<Kind> confirmed;
+    std::vector<std::string> confirmed;
   };
 
-  Verdict run_optimised(const LaunchRequest& request, Journal& journal, std::vector<Counts>& counts_by_site,
+  Verdict run_optimised(const LaunchRequest& request, UndoLog& undo_log, std::vector<Counts>& counts_by_site,
                         LaunchResult& result);
-  void take_second_opinion(const LaunchRequest& request, Journal& journal, std::uint64_t steps,
+  void take_second_opinion(const LaunchRequest& request, UndoLog& undo_log, std::uint64_t steps,
                            std::optional<Verdict> second_opinion, Verdict& verdict);
   Verdict replay(const LaunchRequest& request, std::uint64_t most_steps);
   std::optional<Verdict> probe(const LaunchRequest& request);

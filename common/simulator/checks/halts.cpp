@@ -6,7 +6,7 @@ namespace cudalab::checks {
 namespace {
 
 struct Wording {
-  Kind kind;
+  kind::Name kind;
   const char* error;
   const char* message;
   const char* note;
@@ -15,25 +15,25 @@ struct Wording {
 
 /// In the order of Halt::Cause.
 constexpr Wording kWordings[] = {
-    {Kind::endless_loop, "cudaErrorLaunchTimeout", "a kernel did not end within its budget of instructions",
+    {kind::endless_loop, "cudaErrorLaunchTimeout", "a kernel did not end within its budget of instructions",
      " was still here",
      "Check that the loop's variable moves towards its end, in every thread: a stride of 0 never gets there."},
-    {Kind::endless_loop, "cudaErrorLaunchTimeout", "deadlock: every remaining thread is waiting",
+    {kind::endless_loop, "cudaErrorLaunchTimeout", "deadlock: every remaining thread is waiting",
      " waits here for ever",
      "Nothing that is running can end this wait. Release every lock, and never wait for a block that may not have "
      "started."},
-    {Kind::unsupported, "cudaErrorNotSupported", "the simulator does not support ", " got here",
+    {kind::unsupported, "cudaErrorNotSupported", "the simulator does not support ", " got here",
      "This is a limit of the simulator, not a mistake in the program. Run it on a GPU."},
-    {Kind::bad_api_call, "cudaErrorLaunchFailure", "a kernel stopped itself with a trap", " trapped here",
+    {kind::bad_api_call, "cudaErrorLaunchFailure", "a kernel stopped itself with a trap", " trapped here",
      "A trap ends the kernel, and every later CUDA call fails."},
-    {Kind::bad_api_call, "cudaErrorAssert", "an assertion failed in a kernel", " failed it",
+    {kind::bad_api_call, "cudaErrorAssert", "an assertion failed in a kernel", " failed it",
      "A failed assertion ends the kernel, and every later CUDA call fails."},
-    {Kind::out_of_bounds, "cudaErrorIllegalAddress", "a thread's stack overflowed", " made one call too many",
+    {kind::out_of_bounds, "cudaErrorIllegalAddress", "a thread's stack overflowed", " made one call too many",
      "A thread has a small stack. Check that the recursion reaches its base case."},
-    {Kind::out_of_bounds, "cudaErrorInvalidPc", "a kernel called something that is no device function",
+    {kind::out_of_bounds, "cudaErrorInvalidPc", "a kernel called something that is no device function",
      " made the call",
      "Function pointers, and objects with virtual functions, work in a kernel only if device code made them."},
-    {Kind::bad_api_call, "cudaErrorLaunchFailure", "a kernel freed memory that was not its to free", " called free",
+    {kind::bad_api_call, "cudaErrorLaunchFailure", "a kernel freed memory that was not its to free", " called free",
      "In a kernel, free takes only a pointer from a kernel's malloc, and only once."},
 };
 

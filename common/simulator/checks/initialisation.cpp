@@ -196,7 +196,7 @@ void InitialisationCheck::report(const Warp& warp, const Origin& origin, machine
   const std::string note = fmt::format("element {} read by {}", origin.offset / origin.size,
                                        describe_thread(launch_.shape(), warp.block().number(), origin.thread));
   Finding finding{
-      Kind::uninitialized_read,
+      kind::uninitialized_read,
       "read of a part of " + describe_region(region) + " that nothing has written",
       region.kind == Region::shared
           ? "Shared memory starts out holding garbage in every block. Write each slot that is read, also from threads "

@@ -51,7 +51,7 @@ Verdict Inspection::verdict() const {
     if (explains(unwritten, verdict.findings)) verdict.findings = unwritten;
   }
   for (Finding& finding : verdict.findings) finding.confirmed = false;
-  if (verdict.fatal && (verdict.findings.empty() || verdict.fatal->kind == Kind::unsupported))
+  if (verdict.fatal && (verdict.findings.empty() || verdict.fatal->kind == kind::unsupported))
     verdict.findings = {*verdict.fatal};
   return verdict;
 }

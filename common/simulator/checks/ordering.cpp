@@ -19,14 +19,15 @@ void Ordering::tick() {
     now_ = 0;
     turns_ = {{0, block_->number}};
     published_.clear();
-    for (BlockState& seat : seats_) seat = {seat.number, 0, 0, std::vector<WarpState>(seat.warps.size())};
+    for (BlockState& block_slot : block_slots_)
+      block_slot = {block_slot.number, 0, 0, std::vector<WarpState>(block_slot.warps.size())};
   }
   ++now_;
 }
 
 void Ordering::begin_block(const machine::Block& block) {
-  if (block.seat() >= seats_.size()) seats_.resize(block.seat() + 1);
-  block_ = &seats_[block.seat()];
+  if (block.block_slot() >= block_slots_.size()) block_slots_.resize(block.block_slot() + 1);
+  block_ = &block_slots_[block.block_slot()];
   block_->number = block.number();
   block_->warps.resize(block.warps().size());
   tick();
@@ -37,7 +38,7 @@ void Ordering::begin_block(const machine::Block& block) {
 }
 
 void Ordering::begin_turn(const machine::Block& block) {
-  block_ = &seats_[block.seat()];
+  block_ = &block_slots_[block.block_slot()];
   if (!turns_.empty() && turns_.back().block == block.number()) return;
   tick();
   turns_.push_back({now_, block.number()});

@@ -69,7 +69,7 @@ class Ordering {
   Time now_ = 0;
   std::uint32_t era_ = 0;
   bool finer_sync_ = false;  ///< whether there has been any __syncwarp or fence
-  std::vector<BlockState> seats_;
+  std::vector<BlockState> block_slots_;
   BlockState* block_ = nullptr;
   std::vector<Turn> turns_;
   /// For each block that has fenced: before when each warp's accesses are published to other blocks.

@@ -155,7 +155,7 @@ Finding RaceCheck::explain(const Race& race) const {
     return at_site(launch_, record.site, fmt::format("{} by {}{}", past_tense(kind), thread(i), tail));
   };
   Finding finding{
-      Kind::race,
+      kind::race,
       "race on " + describe_region(*race.region),
       {},
       {describe(0, ""), describe(1, same_block ? ", with no barrier in between" : ", and nothing orders two blocks")}};

@@ -13,7 +13,7 @@ using machine::Control;
 using machine::count_lanes;
 using machine::LaneMask;
 using machine::Site;
-using Side = BranchSample::Side;
+using Side = SiteBranch::Side;
 
 WarpPlace place_of(const machine::Warp& warp) { return {warp.launch().shape(), warp.block().number(), warp.index()}; }
 
@@ -70,22 +70,20 @@ Side follow(const machine::Sites& sites, Site branch, LaneMask lanes, Site start
 
 }  // namespace
 
-void AccessSample::include(const AccessSample& other) {
+void SiteAccesses::include(const SiteAccesses& other) {
   requests += other.requests;
   wasteful_requests += other.wasteful_requests;
   total = {total.spent + other.total.spent, total.least + other.total.least};
   if (Request::rank(other.worst.cost, other.worst.lanes) > Request::rank(worst.cost, worst.lanes)) worst = other.worst;
 }
 
-unsigned BranchSample::smaller_side() const {
-  return std::min(count_lanes(sides[0].lanes), count_lanes(sides[1].lanes));
-}
+unsigned SiteBranch::smaller_side() const { return std::min(count_lanes(sides[0].lanes), count_lanes(sides[1].lanes)); }
 
 void Sampler::on_access(const Access& access) {
   const machine::Region& region = *access.region;
   const ptx::Space space = space_of(region);
   const Cost cost = cost_of(access, space);
-  AccessSample& sample = samples_.accesses[{access.site, space}];
+  SiteAccesses& sample = samples_.accesses[{access.site, space}];
   ++sample.requests;
   sample.wasteful_requests += cost.waste() > 0;
   sample.total.spent += cost.spent;
@@ -103,7 +101,7 @@ void Sampler::on_access(const Access& access) {
 }
 
 void Sampler::on_divergence(const machine::Warp& warp, Site site, LaneMask staying, LaneMask jumping, Site target) {
-  BranchSample& sample = samples_.branches[site];
+  SiteBranch& sample = samples_.branches[site];
   if (std::min(count_lanes(staying), count_lanes(jumping)) <= sample.smaller_side()) return;
   const machine::Sites& sites = warp.launch().kernel().sites;
   sample = {place_of(warp),

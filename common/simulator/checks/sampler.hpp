@@ -40,7 +40,7 @@ struct Request {
 };
 
 /// Requests of one kind: their sum, and the first of the worst.
-struct AccessSample {
+struct SiteAccesses {
   ptx::Space space = ptx::Space::global;
   machine::AccessKind kind = machine::AccessKind::load;
   std::uint64_t requests = 0;
@@ -48,11 +48,11 @@ struct AccessSample {
   Cost total;
   Request worst;
 
-  void include(const AccessSample& other);
+  void include(const SiteAccesses& other);
 };
 
 /// The most even split of a warp at one branch.
-struct BranchSample {
+struct SiteBranch {
   struct Side {
     enum Fate : std::uint8_t { goes_on, repeats, ends };
 
@@ -69,8 +69,8 @@ struct BranchSample {
 
 /// A kernel's samples. They grow with its code, and never with its launches.
 struct Samples {
-  std::map<std::pair<machine::Site, ptx::Space>, AccessSample> accesses;
-  std::map<machine::Site, BranchSample> branches;
+  std::map<std::pair<machine::Site, ptx::Space>, SiteAccesses> accesses;
+  std::map<machine::Site, SiteBranch> branches;
 };
 
 /// Keeps a request and a divergent branch of each site, for pictures. It judges nothing.

@@ -12,7 +12,7 @@ constexpr int kAnywhere = -1;
 
 }  // namespace
 
-Block::Block(Launch& launch, unsigned seat) : launch_(launch), seat_(seat) {
+Block::Block(Launch& launch, unsigned block_slot) : launch_(launch), block_slot_(block_slot) {
   const auto count = static_cast<unsigned>(round_up(launch.shape().block.volume(), kWarpSize) / kWarpSize);
   warps_.reserve(count);
   for (unsigned index = 0; index < count; ++index) warps_.emplace_back(launch, *this, index);

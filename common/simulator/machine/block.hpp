@@ -22,7 +22,7 @@ class Block {
  public:
   static constexpr unsigned kBarriers = 16;
 
-  Block(Launch& launch, unsigned seat);
+  Block(Launch& launch, unsigned block_slot);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
@@ -34,7 +34,7 @@ class Block {
   std::uint64_t number() const { return number_; }
   Dim3 coordinates() const { return coordinates_; }
   /// Tells apart the blocks that are resident at one time; counts from 0.
-  unsigned seat() const { return seat_; }
+  unsigned block_slot() const { return block_slot_; }
   const std::vector<Warp>& warps() const { return warps_; }
 
   /// Null for a number that names no variable.
@@ -54,7 +54,7 @@ class Block {
   [[noreturn]] void give_up();
 
   Launch& launch_;
-  unsigned seat_;
+  unsigned block_slot_;
   std::uint64_t number_ = 0;
   std::uint64_t steps_ = 0;
   Dim3 coordinates_;

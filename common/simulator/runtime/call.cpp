@@ -95,13 +95,13 @@ void Call::require_active(const Context& needed) {
 
 void Call::abandon(cudaError_t error) { throw Failure{error}; }
 
-void Call::wait_for(const Moment& moment) {
-  simulator.wait_for(Moment{moment});  // a copy: waiting may drop the stream that it belongs to
+void Call::wait_for(const VectorClock& clock) {
+  simulator.wait_for(VectorClock{clock});  // a copy: waiting may drop the stream that it belongs to
   require_working_device();
 }
 
 void Call::fail(cudaError_t error, std::string_view problem, std::string explanation) {
-  fail(error, {checks::Kind::bad_api_call, fmt::format("{} failed: {}", name, problem), std::move(explanation), {}});
+  fail(error, {kind::bad_api_call, fmt::format("{} failed: {}", name, problem), std::move(explanation), {}});
 }
 
 void Call::fail(cudaError_t error, checks::Finding finding) {
@@ -112,7 +112,7 @@ void Call::fail(cudaError_t error, checks::Finding finding) {
 }
 
 void Call::unsupported(std::string_view what) {
-  checks::Finding finding{checks::Kind::unsupported,
+  checks::Finding finding{kind::unsupported,
                           fmt::format("the simulator does not support {}", what),
                           "This is a limit of the simulator, not a mistake in the program. Run it on a GPU.",
                           {checks::at_host(site(), "needed here")}};

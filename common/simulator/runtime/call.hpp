@@ -46,7 +46,7 @@ class Call {
   void require_active(const Context& needed);
 
   /// Makes the host wait, and fails with a kernel's fault if that is what it learns.
-  void wait_for(const Moment& moment);
+  void wait_for(const VectorClock& clock);
   void wait_for_device() { wait_for(simulator.timeline.end_of(device_number())); }
 
   /// The place for a result; fails if the program gave none.

@@ -30,7 +30,7 @@ bool exceeds(Dim3 size, const int (&limit)[3]) {
 
 void check_shape(Call& call, const RegisteredKernel& registered, Dim3 grid, Dim3 block, std::size_t shared_bytes) {
   const auto refuse = [&](cudaError_t error, const std::string& problem, std::string explanation) {
-    checks::Finding finding{checks::Kind::invalid_launch,
+    checks::Finding finding{kind::invalid_launch,
                             fmt::format("kernel `{}` was not launched: {}", registered.kernel.name, problem),
                             std::move(explanation),
                             {}};
@@ -78,8 +78,8 @@ machine::LaunchLimits limits_for(Call& call, const machine::Kernel& kernel, cons
   const int resident =
       device.resident_blocks(shape.block.volume(), shape.dynamic_shared_bytes + kernel.static_shared_bytes);
   const std::uint64_t heap = device.limits.at(cudaLimitMallocHeapSize);
-  return {simulator.settings.budget - std::min(simulator.steps, simulator.settings.budget),
-          simulator.settings.block_budget, multiprocessors * std::max(resident, 1), multiprocessors,
+  return {*simulator.settings.budget - std::min(simulator.steps, *simulator.settings.budget),
+          *simulator.settings.block_budget, multiprocessors * std::max(resident, 1), multiprocessors,
           heap - std::min(heap, device.heap_used)};
 }
 
@@ -89,8 +89,8 @@ void book_traffic(Simulator& simulator, const checks::LaunchResult& result, Oper
     if (region == simulator.memory.regions().end()) continue;
     Allocation* allocation = simulator.ledger.allocation(region->second);
     if (allocation == nullptr) continue;
-    allocation->traffic.bytes_read += traffic.bytes_read;
-    allocation->traffic.bytes_written += traffic.bytes_written;
+    allocation->kernel_bytes_read += traffic.bytes_read;
+    allocation->kernel_bytes_written += traffic.bytes_written;
     if (traffic.bytes_read > 0) operation.reads.push_back(region->second.id);
     if (traffic.bytes_written > 0) operation.writes.push_back(region->second.id);
   }
@@ -98,15 +98,15 @@ void book_traffic(Simulator& simulator, const checks::LaunchResult& result, Oper
 
 void report_findings(Call& call, std::vector<checks::Finding> findings) {
   for (checks::Finding& finding : findings) {
-    for (checks::Location& location : finding.locations) {
-      if (location.file.empty() && location.host == 0) location.host = call.site();
+    for (Location& location : finding.locations) {
+      if (location.file.empty() && location.host_site == 0) location.host_site = call.site();
     }
-    const checks::Kind kind = finding.kind;
-    if (kind == checks::Kind::host_pointer_on_device || kind == checks::Kind::use_after_free) {
+    const std::string kind = finding.kind;
+    if (kind == kind::host_pointer_on_device || kind == kind::use_after_free) {
       finding.locations.insert(finding.locations.begin() + 1, checks::at_host(call.site(), "launched here"));
     }
     call.simulator.report(std::move(finding));
-    if (kind == checks::Kind::unsupported) stop_program(call.simulator);
+    if (kind == kind::unsupported) stop_program(call.simulator);
   }
 }
 
@@ -163,9 +163,12 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
   if (!result.error.empty()) simulator.undelivered_fault = error_named(result.error);
 
   Operation operation;
-  operation.type = Operation::launch;
-  operation.kernel = &kernel;
-  operation.shape = shape;
+  operation.type = "launch";
+  operation.kernel = kernel.name;
+  operation.grid = {shape.grid.x, shape.grid.y, shape.grid.z};
+  operation.block = {shape.block.x, shape.block.y, shape.block.z};
+  operation.dynamic_shared_bytes = shape.dynamic_shared_bytes;
+  operation.static_shared_bytes = kernel.static_shared_bytes;
   operation.storing_threads = result.storing_threads;
   operation.most_stores_by_a_warp = result.most_stores_by_a_warp;
   book_traffic(simulator, result, operation);

@@ -7,14 +7,13 @@ namespace cudalab::runtime {
 namespace {
 
 using checks::Finding;
-using checks::Kind;
 
 constexpr std::size_t kMostFindings = 100;
 
 std::set<std::pair<std::string, std::uint32_t>> lines_of(const Finding& finding) {
   std::set<std::pair<std::string, std::uint32_t>> lines;
   // Any further locations only say where memory came from.
-  const bool is_pair = finding.kind == Kind::race || finding.kind == Kind::missing_sync;
+  const bool is_pair = finding.kind == kind::race || finding.kind == kind::missing_sync;
   for (std::size_t i = 0; i < std::min<std::size_t>(finding.locations.size(), is_pair ? 2 : 1); ++i) {
     lines.emplace(finding.locations[i].file, finding.locations[i].line);
   }
@@ -24,20 +23,20 @@ std::set<std::pair<std::string, std::uint32_t>> lines_of(const Finding& finding)
 bool is_consequence(const Finding& finding, const Finding& earlier) {
   if (finding.kind == earlier.kind) return false;
   // A failed or mistimed copy or launch leaves memory unwritten; after an error, programs exit without tidying up.
-  if (finding.kind == Kind::uninitialized_read || finding.wild) return earlier.kind != Kind::leak;
-  return finding.kind == Kind::leak && (earlier.fatal || !earlier.error.empty());
+  if (finding.kind == kind::uninitialized_read || finding.wild) return earlier.kind != kind::leak;
+  return finding.kind == kind::leak && (earlier.fatal || !earlier.error.empty());
 }
 
 }  // namespace
 
 void Ledger::add(Finding finding, HostSites& sites) {
-  for (checks::Location& location : finding.locations) {
+  for (Location& location : finding.locations) {
     if (!location.file.empty()) continue;
-    const HostLine& line = sites.line(location.host);
+    const HostLine& line = sites.line(location.host_site);
     location.file = line.file;
     location.line = line.line;
   }
-  std::erase_if(finding.locations, [](const checks::Location& location) { return location.file.empty(); });
+  std::erase_if(finding.locations, [](const Location& location) { return location.file.empty(); });
   for (Finding& earlier : findings) {
     if (earlier.kind == finding.kind && lines_of(earlier) == lines_of(finding)) {
       earlier.count += finding.count;
@@ -52,15 +51,18 @@ void Ledger::add(Finding finding, HostSites& sites) {
   if (findings.size() < kMostFindings) findings.push_back(std::move(finding));
 }
 
-void Ledger::add(Operation operation) {
-  if (operation.type == Operation::copy) bytes_copied[operation.direction] += operation.bytes;
-  if (operations.size() < kMostEntries) operations.push_back(std::move(operation));
+void Ledger::add(Operation operation, machine::HostSite site) {
+  if (operation.direction == "host-to-device") totals.bytes_to_device += operation.bytes;
+  if (operation.direction == "device-to-host") totals.bytes_to_host += operation.bytes;
+  if (operation.direction == "device-to-device") totals.bytes_on_device += operation.bytes;
+  if (operations.size() < kMostEntries) operations.emplace_back(std::move(operation), site);
 }
 
 Allocation* Ledger::allocation(const machine::Region& region) {
+  constexpr const char* kKinds[] = {"device", "managed", "pinned", "symbol", "heap", "constant"};
   if (allocations.size() == kMostEntries && !allocations.contains(region.id)) return nullptr;
-  return &allocations.try_emplace(region.id, Allocation{region.kind, region.name, region.size, region.allocated_at})
-              .first->second;
+  const Allocation fresh{.id = region.id, .kind = kKinds[region.kind], .name = region.name, .bytes = region.size};
+  return &allocations.try_emplace(region.id, fresh, region.allocated_at).first->second.first;
 }
 
 KernelRecord& Ledger::kernel(const machine::Kernel& kernel) {

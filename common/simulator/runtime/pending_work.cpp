@@ -37,7 +37,7 @@ const char* verb(bool writes) { return writes ? "writes" : "reads"; }
 Finding PendingWork::conflict(const Work& earlier, const Work& later, Address base, bool earlier_writes,
                               bool later_writes) const {
   return {
-      checks::Kind::missing_sync,
+      kind::missing_sync,
       "two streams use " + checks::describe_region(memory_.regions().at(base)) + " with nothing to order them",
       "Work in different streams may run in any order. Put both in one stream, or record an event after the first "
       "and make the second stream wait for it.",
@@ -45,7 +45,7 @@ Finding PendingWork::conflict(const Work& earlier, const Work& later, Address ba
        checks::at_host(later.site, fmt::format("{} {} it, in another stream", later.description, verb(later_writes)))}};
 }
 
-std::optional<Finding> PendingWork::add(Work work, const Moment& before) {
+std::optional<Finding> PendingWork::add(Work work, const VectorClock& before) {
   std::optional<Finding> finding;
   for (auto& [base, use] : work.footprint) {
     for (checks::Ranges* ranges : {&use.reads, &use.writes, &use.atomics}) ranges->normalise();
@@ -65,12 +65,12 @@ std::optional<Finding> PendingWork::add(Work work, const Moment& before) {
   return finding;
 }
 
-void PendingWork::retire(const Moment& host) {
+void PendingWork::retire(const VectorClock& host) {
   std::erase_if(pending_, [&](const Work& work) { return host.follows(work.stream, work.number); });
 }
 
-bool PendingWork::holds_up(const Moment& moment) const {
-  return std::ranges::any_of(pending_, [&](const Work& work) { return moment.follows(work.stream, work.number); });
+bool PendingWork::holds_up(const VectorClock& clock) const {
+  return std::ranges::any_of(pending_, [&](const Work& work) { return clock.follows(work.stream, work.number); });
 }
 
 void PendingWork::forget(const machine::Region& region) {
@@ -111,7 +111,7 @@ std::optional<Finding> PendingWork::host_touched(const machine::Region& region, 
     const bool written =
         use->second.writes.overlaps(address, address + 1) || use->second.atomics.overlaps(address, address + 1);
     if (!written && !(is_write && use->second.reads.overlaps(address, address + 1))) continue;
-    Finding finding{checks::Kind::missing_sync,
+    Finding finding{kind::missing_sync,
                     "the host uses " + checks::describe_region(region) + " that the device may still be using",
                     "Launches and asynchronous copies return before they have run. Call cudaDeviceSynchronize(), or "
                     "wait for the stream, first.",

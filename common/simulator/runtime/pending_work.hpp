@@ -29,11 +29,11 @@ class PendingWork {
   explicit PendingWork(machine::Memory& memory) : memory_(memory) {}
 
   /// `before` is what the new work is ordered after.
-  std::optional<checks::Finding> add(Work work, const Moment& before);
-  void retire(const Moment& host);
+  std::optional<checks::Finding> add(Work work, const VectorClock& before);
+  void retire(const VectorClock& host);
   void forget(const machine::Region& region);
-  /// Whether any of it comes before the moment.
-  bool holds_up(const Moment& moment) const;
+  /// Whether any of it comes before this point.
+  bool holds_up(const VectorClock& clock) const;
   bool empty() const { return pending_.empty(); }
 
   void protect();

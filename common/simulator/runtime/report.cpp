@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <tuple>
 
 #include "simulator/checks/describe.hpp"
@@ -12,221 +11,120 @@
 namespace cudalab::runtime {
 namespace {
 
-using checks::Counts;
-using nlohmann::json;
-
-constexpr int kFormat = 1;
-
-json with_counts(json object, const Counts& counts) {
-  for (std::size_t i = 0; i < counts.size(); ++i) object[std::string(checks::kCountNames[i])] = counts[i];
-  return object;
-}
-
-json with_line(json object, const HostLine& line) {
-  object["file"] = line.file;
-  object["line"] = line.line;
-  return object;
-}
-
-json finding_json(const checks::Finding& finding) {
-  json locations = json::array();
-  for (const auto& location : finding.locations)
-    locations.push_back(
-        with_line({{"note", location.note}, {"source", location.source}}, {location.file, location.line}));
-  json object = {{"kind", checks::name_of(finding.kind)},
-                 {"confirmed", finding.confirmed},
-                 {"fatal", finding.fatal},
-                 {"message", finding.message},
-                 {"explanation", finding.explanation},
-                 {"count", finding.count},
-                 {"kernel", finding.kernel},
-                 {"error", finding.error},
-                 {"locations", locations}};
-  if (const auto& met = finding.collision) {
-    object["collision"] = {{"array", met->array},     {"element", met->element}, {"elements", met->elements},
-                           {"threads", met->threads}, {"writes", met->writes},   {"same_block", met->same_block}};
-  }
-  return object;
-}
-
-json warp_json(const checks::WarpPlace& place) {
-  json threads = json::array();
+SampledWarp reported(const checks::WarpPlace& place) {
+  SampledWarp warp{place.warp, checks::describe_coordinates(place.shape.grid, place.block)};
   const std::uint64_t first = place.warp * machine::kWarpSize;
   for (auto thread = first; thread < std::min(first + machine::kWarpSize, place.shape.block.volume()); ++thread) {
-    threads.push_back(checks::describe_coordinates(place.shape.block, thread));
+    warp.threads.push_back(checks::describe_coordinates(place.shape.block, thread));
   }
-  return {{"number", place.warp},
-          {"block", checks::describe_coordinates(place.shape.grid, place.block)},
-          {"threads", threads}};
+  return warp;
 }
 
-json access_json(const checks::AccessSample& sample) {
+AccessSample reported(const checks::SiteAccesses& sample) {
   constexpr const char* kKinds[] = {"load", "store", "atomic"};
   const checks::Request& worst = sample.worst;
   const bool shared = sample.space == ptx::Space::shared;
-  return {{"space", sample.space == ptx::Space::global ? "global"
-                    : shared                           ? "shared"
-                                                       : "constant"},
-          {"kind", kKinds[static_cast<std::size_t>(sample.kind)]},
-          {"requests", sample.requests},
-          {"wasteful_requests", sample.wasteful_requests},
-          {"total_cost", sample.total.spent},
-          {"total_least", sample.total.least},
-          {"warp", warp_json(worst.place)},
-          {"allocation", worst.allocation},
-          {"array", worst.array},
-          {"size", worst.size},
-          {"lanes", worst.lanes},
-          {"offsets", worst.offsets},
-          {"cost", worst.cost.spent},
-          {"least", worst.cost.least}};
+  return {.space = sample.space == ptx::Space::global ? "global"
+                   : shared                           ? "shared"
+                                                      : "constant",
+          .kind = kKinds[static_cast<std::size_t>(sample.kind)],
+          .requests = sample.requests,
+          .wasteful_requests = sample.wasteful_requests,
+          .total_cost = sample.total.spent,
+          .total_least = sample.total.least,
+          .warp = reported(worst.place),
+          .allocation = worst.allocation,
+          .array = worst.array,
+          .size = worst.size,
+          .lanes = worst.lanes,
+          .offsets = worst.offsets,
+          .cost = worst.cost.spent,
+          .least = worst.cost.least};
 }
 
-json branch_json(const checks::BranchSample& sample) {
+BranchSample reported(const checks::SiteBranch& sample) {
   constexpr const char* kFates[] = {"goes-on", "repeats", "ends"};
-  json sides = json::array();
-  for (const auto& side : sample.sides) {
-    sides.push_back({{"lanes", side.lanes}, {"fate", kFates[side.fate]}, {"line", side.line}});
-  }
-  return {{"warp", warp_json(sample.place)}, {"sides", sides}};
+  BranchSample branch{reported(sample.place)};
+  std::ranges::transform(sample.sides, branch.sides.begin(), [&](const checks::SiteBranch::Side& side) {
+    return BranchSample::Side{side.lanes, kFates[side.fate], static_cast<int>(side.line)};
+  });
+  return branch;
 }
 
 /// What the sites of one source line add up to. Unrolling and inlining give a line many of them.
-struct Line {
+struct LineSum {
   Counts counts;
-  std::vector<checks::AccessSample> accesses;
-  const checks::BranchSample* branch = nullptr;
+  std::vector<checks::SiteAccesses> accesses;
+  const checks::SiteBranch* branch = nullptr;
 
-  void include(const checks::AccessSample& sample) {
-    const auto sort_of = [](const checks::AccessSample& one) {
+  void include(const checks::SiteAccesses& sample) {
+    const auto sort_of = [](const checks::SiteAccesses& one) {
       return std::tie(one.space, one.kind, one.worst.allocation, one.worst.array);
     };
     const auto known = std::ranges::find(accesses, sort_of(sample), sort_of);
     known == accesses.end() ? accesses.push_back(sample) : known->include(sample);
   }
-  void include(const checks::BranchSample& sample) {
+  void include(const checks::SiteBranch& sample) {
     if (branch == nullptr || sample.smaller_side() > branch->smaller_side()) branch = &sample;
   }
 };
 
-json line_json(const Line& line) {
-  json object = {{"prints", line.counts[checks::kPrintfCalls] > 0}};
-  for (const checks::AccessSample& sample : line.accesses) object["accesses"].push_back(access_json(sample));
-  if (line.branch != nullptr) object["branch"] = branch_json(*line.branch);
-  return with_counts(object, line.counts);
-}
-
-json kernel_json(const KernelRecord& record, Counts& totals) {
-  Counts sum;
-  std::map<std::pair<std::string_view, std::uint32_t>, Line> by_line;
-  const auto line_at = [&](machine::Site site) -> Line& {
+protocol::Kernel reported(const KernelRecord& record) {
+  protocol::Kernel kernel{record.kernel->name, record.kernel->in_library, record.launches, {}, {}};
+  std::map<std::pair<std::string_view, int>, LineSum> by_line;
+  const auto line_at = [&](machine::Site site) -> LineSum& {
     const machine::SourceLine line = record.kernel->sites.line(site);
     return by_line[{line.file, line.line}];
   };
   for (machine::Site site = 0; site < record.by_site.size(); ++site) {
     const Counts& counts = record.by_site[site];
-    if (std::ranges::max(counts) == 0) continue;
-    sum += counts;
+    if (counts == Counts{}) continue;
+    kernel.counts += counts;
     line_at(site).counts += counts;
   }
   for (const auto& [key, sample] : record.samples.accesses) line_at(key.first).include(sample);
   for (const auto& [site, sample] : record.samples.branches) line_at(site).include(sample);
-  totals += sum;
-  json lines = json::array();
-  for (const auto& [place, line] : by_line) {
-    if (!place.first.empty()) lines.push_back(with_line(line_json(line), {std::string(place.first), place.second}));
+  for (const auto& [place, sum] : by_line) {
+    if (place.first.empty()) continue;
+    LineCounts line{std::string(place.first), place.second, sum.counts.printf_calls > 0, sum.counts};
+    for (const checks::SiteAccesses& sample : sum.accesses) line.accesses.push_back(reported(sample));
+    if (sum.branch != nullptr) line.branch = reported(*sum.branch);
+    kernel.lines.push_back(std::move(line));
   }
-  return with_counts({{"name", record.kernel->name},
-                      {"library", record.kernel->in_library},
-                      {"launches", record.launches},
-                      {"lines", lines}},
-                     sum);
+  return kernel;
 }
 
-json allocation_json(std::uint32_t id, const Allocation& allocation) {
-  constexpr const char* kKinds[] = {"device", "managed", "pinned", "symbol", "heap", "constant"};
-  return {{"id", id},
-          {"kind", kKinds[allocation.kind]},
-          {"name", allocation.name},
-          {"bytes", allocation.bytes},
-          {"freed", allocation.freed},
-          {"kernel_bytes_read", allocation.traffic.bytes_read},
-          {"kernel_bytes_written", allocation.traffic.bytes_written}};
-}
-
-json place_json(const Place& place) {
-  return {{"allocation", place.allocation}, {"name", place.name}, {"offset", place.offset}};
-}
-
-json operation_json(const Operation& operation) {
-  constexpr const char* kTypes[] = {"copy", "set", "generate", "launch", "record"};
-  constexpr const char* kDirections[] = {"host-to-host", "host-to-device", "device-to-host", "device-to-device"};
-  json object = {{"type", kTypes[operation.type]},  {"stream", operation.stream}, {"device", operation.device},
-                 {"start_us", operation.start_us},  {"end_us", operation.end_us}, {"step", operation.step},
-                 {"host_step", operation.host_step}};
-  if (operation.type == Operation::record) {
-    object["event"] = operation.event;
-  } else if (operation.type == Operation::launch) {
-    const auto& [grid, block, dynamic_shared_bytes] = operation.shape;
-    object.update({{"kernel", operation.kernel->name},
-                   {"grid", {grid.x, grid.y, grid.z}},
-                   {"block", {block.x, block.y, block.z}},
-                   {"dynamic_shared_bytes", dynamic_shared_bytes},
-                   {"static_shared_bytes", operation.kernel->static_shared_bytes},
-                   {"reads", operation.reads},
-                   {"writes", operation.writes},
-                   {"storing_threads", operation.storing_threads},
-                   {"most_stores_by_a_warp", operation.most_stores_by_a_warp}});
-  } else {
-    object.update({{"bytes", operation.bytes}, {"to", place_json(operation.to)}});
-  }
-  if (operation.type == Operation::copy)
-    object.update({{"direction", kDirections[operation.direction]}, {"from", place_json(operation.from)}});
-  return object;
-}
-
-json report_json(const Ledger& ledger, HostSites& sites) {
-  json report = {{"format", kFormat},
-                 {"notes", ledger.notes},
-                 {"device_output", ledger.device_output},
-                 {"undelivered_output_bytes", ledger.undelivered_output_bytes},
-                 {"work_pending", ledger.work_pending},
-                 {"calls", json::object()}};
-  for (const char* list : {"findings", "kernels", "allocations", "operations"}) report[list] = json::array();
-  for (const auto& [name, count] : ledger.calls) report["calls"][std::string(name)] = count;
-  for (const auto& finding : ledger.findings) report["findings"].push_back(finding_json(finding));
-  for (const auto& [id, allocation] : ledger.allocations) {
-    report["allocations"].push_back(with_line(allocation_json(id, allocation), sites.line(allocation.site)));
-  }
-  for (const auto& operation : ledger.operations)
-    report["operations"].push_back(with_line(operation_json(operation), sites.line(operation.site)));
-  if (ledger.crash) {
-    report["crash"] = {{"signal", ledger.crash->signal}, {"locations", json::array()}};
-    const HostLine& line = sites.line(ledger.crash->site);
-    if (!line.file.empty())
-      report["crash"]["locations"].push_back(with_line({{"note", "the program crashed here"}}, line));
-  }
-
-  Counts totals;
-  std::uint64_t launches = 0;
+Simulation reported(const Ledger& ledger, HostSites& sites) {
+  const auto with_line = [&](auto entry, machine::HostSite site) {
+    entry.file = sites.line(site).file;
+    entry.line = sites.line(site).line;
+    return entry;
+  };
+  Simulation report;
+  report.findings.assign(ledger.findings.begin(), ledger.findings.end());
+  report.notes = ledger.notes;
+  report.device_output = ledger.device_output;
+  report.undelivered_output_bytes = ledger.undelivered_output_bytes;
+  report.work_pending = ledger.work_pending;
+  report.calls.insert(ledger.calls.begin(), ledger.calls.end());
+  report.totals = ledger.totals;
+  for (const auto& [id, made] : ledger.allocations) report.allocations.push_back(with_line(made.first, made.second));
+  for (const auto& [operation, site] : ledger.operations) report.operations.push_back(with_line(operation, site));
   for (const KernelRecord& record : ledger.kernels) {
-    report["kernels"].push_back(kernel_json(record, totals));
-    launches += record.launches;
+    report.totals += report.kernels.emplace_back(reported(record)).counts;
+    report.totals.launches += record.launches;
   }
-  auto copied = ledger.bytes_copied;
-  report["totals"] = with_counts({{"launches", launches},
-                                  {"bytes_to_device", copied[cudaMemcpyHostToDevice]},
-                                  {"bytes_to_host", copied[cudaMemcpyDeviceToHost]},
-                                  {"bytes_on_device", copied[cudaMemcpyDeviceToDevice]},
-                                  {"peak_device_bytes", ledger.peak_device_bytes}},
-                                 totals);
+  if (ledger.crash) {
+    report.crash_signal = ledger.crash->signal;
+    const Location place = with_line(Location{.note = "the program crashed here"}, ledger.crash->site);
+    if (!place.file.empty()) report.crash_locations = {place};
+  }
   return report;
 }
 
 void print_findings(const Ledger& ledger) {
   for (const checks::Finding& finding : ledger.findings) {
-    fmt::print(stderr, "cudalab: {}{}: {}\n", checks::name_of(finding.kind), finding.confirmed ? "" : " (unconfirmed)",
-               finding.message);
+    fmt::print(stderr, "cudalab: {}{}: {}\n", finding.kind, finding.confirmed ? "" : " (unconfirmed)", finding.message);
     for (const auto& location : finding.locations)
       fmt::print(stderr, "  {}:{}: {}\n", location.file, location.line, location.note);
     fmt::print(stderr, "  {}\n", finding.explanation);
@@ -238,7 +136,7 @@ void print_findings(const Ledger& ledger) {
 void write_report(const Ledger& ledger, HostSites& sites, const std::string& path) {
   if (path.empty()) return print_findings(ledger);
   std::ofstream file(path);
-  file << report_json(ledger, sites).dump(-1, ' ', false, json::error_handler_t::replace) << '\n' << std::flush;
+  file << to_json_text(reported(ledger, sites)) << '\n' << std::flush;
   if (!file) fmt::print(stderr, "cudalab: cannot write the report to {}\n", path);
 }
 

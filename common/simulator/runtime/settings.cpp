@@ -6,46 +6,32 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 namespace cudalab::runtime {
 namespace {
 
-using nlohmann::json;
-
-Profile parse_device(const json& entry) {
-  const std::string key = entry.is_string() ? entry.get<std::string>() : entry.value("profile", "default");
-  const auto known = find_profile(key);
-  if (!known) throw std::invalid_argument("there is no device profile `" + key + "`");
-  Profile profile = *known;
-  if (entry.is_string()) return profile;
-  profile.name = entry.value("name", profile.name);
-  profile.major = entry.value("major", profile.major);
-  profile.minor = entry.value("minor", profile.minor);
-  profile.multiprocessors = std::max(1, entry.value("multiprocessors", profile.multiprocessors));
-  profile.memory_bytes = entry.value("memory_bytes", profile.memory_bytes);
-  profile.max_threads_per_multiprocessor =
-      entry.value("max_threads_per_multiprocessor", profile.max_threads_per_multiprocessor);
-  return profile;
+Profile profile_of(const DeviceProfile& given) {
+  std::optional<Profile> profile = find_profile(given.profile);
+  if (!profile) throw std::invalid_argument("there is no device profile `" + given.profile + "`");
+  profile->name = given.name.value_or(profile->name);
+  profile->major = given.major.value_or(profile->major);
+  profile->minor = given.minor.value_or(profile->minor);
+  profile->multiprocessors = std::max(1, given.multiprocessors.value_or(profile->multiprocessors));
+  profile->memory_bytes = given.memory_bytes.value_or(profile->memory_bytes);
+  profile->max_threads_per_multiprocessor =
+      given.max_threads_per_multiprocessor.value_or(profile->max_threads_per_multiprocessor);
+  return *profile;
 }
 
-Settings parse(const json& given) {
-  Settings settings;
-  settings.report = given.value("report", "");
+Settings with_defaults(Settings settings) {
   if (!settings.report.empty()) settings.report = std::filesystem::absolute(settings.report);  // the program may chdir
-  for (const json& entry : given.value("devices", json::array({"default"})))
-    settings.devices.push_back(parse_device(entry));
-  settings.driver = given.value("driver", settings.driver);
-  settings.budget = given.value("budget", settings.budget);
-  settings.block_budget = given.value("block_budget", settings.block_budget);
-  settings.debug_ptx = given.value("debug_ptx", settings.debug_ptx);
-  settings.replay_all = given.value("replay", "suspect") == "all";
-  settings.samples = given.value("samples", settings.samples);
-  for (const json& folder : given.value("library_dirs", json::array())) {
-    settings.library_dirs.push_back((std::filesystem::path(folder.get<std::string>()) / "").lexically_normal());
-  }
-  settings.curand = given.value("curand", CUDALAB_CURAND_LIBRARY);
+  for (const DeviceProfile& device : settings.devices.value_or(std::vector<DeviceProfile>(1)))
+    settings.profiles.push_back(profile_of(device));
+  settings.budget = settings.budget.value_or(UINT64_MAX);
+  settings.block_budget = settings.block_budget.value_or(300'000'000);
+  for (std::string& folder : settings.library_dirs) folder = (std::filesystem::path(folder) / "").lexically_normal();
+  if (settings.curand.empty()) settings.curand = CUDALAB_CURAND_LIBRARY;
   return settings;
 }
 
@@ -67,7 +53,7 @@ bool is_in_toolkit(const std::filesystem::path& file) {
 Settings Settings::from_environment() {
   const char* text = std::getenv("CUDALAB_SIM");
   try {
-    return parse(json::parse(text == nullptr ? "{}" : text));
+    return with_defaults({parse_settings(text == nullptr ? "{}" : text)});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cudalab: CUDALAB_SIM is not valid: %s\n", error.what());
     _exit(2);

@@ -13,7 +13,6 @@ namespace cudalab::runtime {
 namespace {
 
 using checks::Finding;
-using checks::Kind;
 using machine::Region;
 
 constexpr std::size_t kHandlerStackBytes = 1 << 20;
@@ -23,18 +22,18 @@ constexpr machine::Address kMallocHeaderBytes = 16;
 Finding explain(const Region& region, machine::Address address, machine::HostSite site) {
   const std::string what = checks::describe_region(region);
   Finding finding{
-      Kind::device_pointer_on_host,
+      kind::device_pointer_on_host,
       "host code used a pointer to " + what,
       "Only kernels can read or write device memory. The host moves data with cudaMemcpy, and frees it with cudaFree.",
       {checks::at_host(site, "used by the host here")}};
   if (region.is_host_visible() && region.freed) {
-    finding.kind = Kind::use_after_free;
+    finding.kind = kind::use_after_free;
     finding.message = "host code used " + what + " after it was freed";
     finding.explanation = "Free memory only after its last use.";
   } else if (region.base - address <= kMallocHeaderBytes && address != region.base) {
     finding.explanation = "Memory from CUDA goes back with cudaFree or cudaFreeHost, never with free or delete.";
   } else if (region.is_host_visible()) {
-    finding.kind = Kind::out_of_bounds;
+    finding.kind = kind::out_of_bounds;
     finding.message =
         fmt::format("host code went {} of {}", address < region.base ? "before the start" : "past the end", what);
     finding.explanation = "Either the index is too large, or the allocation is too small: sizes are in bytes.";

@@ -32,7 +32,7 @@ Simulator& Simulator::instance() {
 }
 
 Simulator::Simulator() {
-  for (const Profile& profile : settings.devices) devices.emplace_back(profile, static_cast<int>(devices.size()));
+  for (const Profile& profile : settings.profiles) devices.emplace_back(profile, static_cast<int>(devices.size()));
   memory.on_release = [this](Region& region) {
     examiner.written().forget(region);
     pending.forget(region);
@@ -42,22 +42,21 @@ Simulator::Simulator() {
 
 void Simulator::issue(Stream& stream, Engine engine, double duration_us, Work work, Operation operation) {
   const Scheduled scheduled = timeline.issue(stream, engine, duration_us);
-  operation.site = work.site;
   operation.stream = stream.is_default ? 0 : stream.id;
   operation.device = stream.device;
   operation.start_us = scheduled.start_us;
   operation.end_us = scheduled.end_us;
   operation.step = scheduled.step;
   operation.host_step = scheduled.host_step;
-  ledger.add(std::move(operation));
+  ledger.add(std::move(operation), work.site);
   if (engine == Engine::none) return;
   work.stream = stream.id;
   work.number = scheduled.number;
   if (auto finding = pending.add(std::move(work), stream.end)) report(std::move(*finding));
 }
 
-void Simulator::wait_for(const Moment& moment) {
-  timeline.wait_for(moment);
+void Simulator::wait_for(const VectorClock& clock) {
+  timeline.wait_for(clock);
   pending.retire(timeline.host());
   ledger.device_output.append(undelivered_output, 0, kMostOutputReported - ledger.device_output.size());
   std::fwrite(undelivered_output.data(), 1, undelivered_output.size(), stdout);
@@ -82,7 +81,7 @@ Region* Simulator::allocate(Region::Kind kind, std::uint64_t size, int device, m
   region->allocated_at = site;
   ledger.allocation(*region);
   if (kind != Region::pinned) device_bytes_ += size;
-  ledger.peak_device_bytes = std::max(ledger.peak_device_bytes, device_bytes_);
+  ledger.totals.peak_device_bytes = std::max(ledger.totals.peak_device_bytes, device_bytes_);
   return region;
 }
 
@@ -119,7 +118,7 @@ void Simulator::destroy(Context& context, machine::HostSite site) {
 
 void Simulator::report(checks::Finding finding) {
   if (last_call_was_drivers) reword_for_driver(finding);
-  for (checks::Location& location : finding.locations) {
+  for (Location& location : finding.locations) {
     if (location.source.empty()) location.source = modules.line_of_ptx(location.file, location.line);
   }
   ledger.add(std::move(finding), host_sites);
@@ -141,7 +140,7 @@ void Simulator::report_leaks() {
   for (const auto& [base, region] : memory.regions()) {
     if (region.freed || region.allocated_at == 0 || region.id <= last_unjudged_region_) continue;
     if (host_sites.line(region.allocated_at).in_library) continue;
-    report({checks::Kind::leak,
+    report({kind::leak,
             checks::describe_region(region) + " is never freed",
             fmt::format("Each allocation needs its own {}, on every path, before its pointer is reused or lost.",
                         region.kind == Region::pinned ? "cudaFreeHost" : "cudaFree"),

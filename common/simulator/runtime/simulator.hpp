@@ -29,7 +29,7 @@ class Simulator {
   /// Puts work that has been carried out on the timeline, and checks it against other streams.
   void issue(Stream& stream, Engine engine, double duration_us, Work work, Operation operation);
   /// The host waits: it gets what kernels have printed, and learns of a kernel's fault.
-  void wait_for(const Moment& moment);
+  void wait_for(const VectorClock& clock);
   void wait_for_all_devices();
 
   machine::Region* allocate(machine::Region::Kind kind, std::uint64_t size, int device, machine::HostSite site);

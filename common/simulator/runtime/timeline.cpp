@@ -15,7 +15,7 @@ typename Map::mapped_type* at_address(Map& objects, const void* handle) {
 
 }  // namespace
 
-void Moment::include(const Moment& other) {
+void VectorClock::include(const VectorClock& other) {
   for (const auto& [stream, operation] : other.latest) latest[stream] = std::max(latest[stream], operation);
   time_us = std::max(time_us, other.time_us);
   step = std::max(step, other.step);
@@ -69,7 +69,7 @@ Scheduled Timeline::issue(Stream& stream, Engine engine, double duration_us) {
   double start = std::max(host_.time_us, stream.end.time_us);
   std::uint64_t step = std::max(host_.step, stream.end.step);
   if (engine != Engine::none) {
-    Moment& free_at = engine_free_[stream.device][static_cast<std::size_t>(engine)];
+    VectorClock& free_at = engine_free_[stream.device][static_cast<std::size_t>(engine)];
     start = std::max(start, free_at.time_us);
     step = std::max(step, free_at.step);
     free_at = {{}, start + duration_us, step + 1};
@@ -80,23 +80,22 @@ Scheduled Timeline::issue(Stream& stream, Engine engine, double duration_us) {
   return {last_operation_, start, stream.end.time_us, step, host_.step};
 }
 
-Moment Timeline::end_of(int device) const {
-  Moment end;
+VectorClock Timeline::end_of(int device) const {
+  VectorClock end;
   for (const auto& [id, stream] : streams_) {
     if (stream.device == device) end.include(stream.end);
   }
   return end;
 }
 
-void Timeline::wait_for(const Moment& moment) {
-  host_.include(moment);
+void Timeline::wait_for(const VectorClock& clock) {
+  host_.include(clock);
   std::erase_if(streams_,
                 [&](const auto& entry) { return entry.second.destroyed && has_waited_for(entry.second.end); });
 }
 
-bool Timeline::has_waited_for(const Moment& moment) const {
-  return std::ranges::all_of(moment.latest,
-                             [&](const auto& entry) { return host_.follows(entry.first, entry.second); });
+bool Timeline::has_waited_for(const VectorClock& clock) const {
+  return std::ranges::all_of(clock.latest, [&](const auto& entry) { return host_.follows(entry.first, entry.second); });
 }
 
 }  // namespace cudalab::runtime

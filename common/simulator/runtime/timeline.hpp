@@ -9,12 +9,12 @@ namespace cudalab::runtime {
 using StreamId = std::uint32_t;
 
 /// A point in the order of device work: for each stream, the last operation that comes before it.
-struct Moment {
+struct VectorClock {
   std::map<StreamId, std::uint64_t> latest;
   double time_us = 0;
   std::uint64_t step = 0;  ///< by a second clock, on which every copy and kernel takes one step and the host none
 
-  void include(const Moment& other);
+  void include(const VectorClock& other);
   bool follows(StreamId stream, std::uint64_t operation) const {
     const auto known = latest.find(stream);
     return known != latest.end() && known->second >= operation;
@@ -28,14 +28,14 @@ struct Stream {
   bool non_blocking = false;
   bool destroyed = false;
   int priority = 0;
-  Moment end;
+  VectorClock end;
 };
 
 struct Event {
   std::uint32_t id = 0;
   bool timed = true;
   bool recorded = false;
-  Moment moment;
+  VectorClock clock;
 };
 
 enum class Engine : std::uint8_t { compute, upload, download, none };
@@ -63,11 +63,11 @@ class Timeline {
   /// Puts an operation at the stream's end.
   Scheduled issue(Stream& stream, Engine engine, double duration_us);
   /// The end of all work on the device.
-  Moment end_of(int device) const;
+  VectorClock end_of(int device) const;
 
-  void wait_for(const Moment& moment);
-  const Moment& host() const { return host_; }
-  bool has_waited_for(const Moment& moment) const;
+  void wait_for(const VectorClock& clock);
+  const VectorClock& host() const { return host_; }
+  bool has_waited_for(const VectorClock& clock) const;
   bool has_several_streams() const { return last_stream_ > 1; }
 
  private:
@@ -75,8 +75,8 @@ class Timeline {
 
   std::map<StreamId, Stream> streams_;
   std::map<std::uint32_t, Event> events_;
-  std::map<int, std::array<Moment, 3>> engine_free_;
-  Moment host_;
+  std::map<int, std::array<VectorClock, 3>> engine_free_;
+  VectorClock host_;
   StreamId last_stream_ = 0;
   std::uint32_t last_event_ = 0;
   std::uint64_t last_operation_ = 0;

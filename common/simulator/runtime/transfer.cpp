@@ -11,7 +11,6 @@ namespace cudalab::runtime {
 namespace {
 
 using checks::Finding;
-using checks::Kind;
 using machine::Address;
 using machine::Region;
 
@@ -54,7 +53,7 @@ const std::pair<const Address, Label>* label_at(const Simulator& simulator, Addr
 }
 
 Finding overrun(const Call& call, const Side& side, std::string_view what, std::int64_t offset, std::uint64_t size) {
-  return {Kind::out_of_bounds,
+  return {kind::out_of_bounds,
           fmt::format("{} goes {} of its {}, {}", call.name, offset < 0 ? "before the start" : "past the end",
                       side.role, what),
           fmt::format("It covers {} from byte {}, and there are {} in all. Sizes are in bytes, but pointer arithmetic "
@@ -92,7 +91,7 @@ void check(Call& call, const Side& side, Shape shape) {
   Finding finding =
       overrun(call, side, checks::describe_region(region), static_cast<std::int64_t>(side.offset(0)), region.size);
   if (region.freed) {
-    finding = {Kind::use_after_free,
+    finding = {kind::use_after_free,
                fmt::format("the {} of {} has been freed", side.role, call.name),
                "Free memory only after the last kernel or copy that uses it.",
                {}};
@@ -134,7 +133,7 @@ void add_to_footprint(Call& call, Work& work, const Side& side, Shape shape, che
 
 /// The part that a fill and a delivery share. `write` is given each row.
 template <class Write>
-void write_device_memory(Call& call, const Side& to, Shape shape, Stream& stream, Operation::Type type, Write write) {
+void write_device_memory(Call& call, const Side& to, Shape shape, Stream& stream, const char* type, Write write) {
   check(call, to, shape);
   if (to.is_pageable())
     call.fail(cudaErrorInvalidValue, "it was given host memory",
@@ -184,7 +183,8 @@ void copy(Call& call, End destination, End source, Shape shape, cudaMemcpyKind k
   add_to_footprint(call, work, to, shape, &checks::RegionUse::writes);
   add_to_footprint(call, work, from, shape, &checks::RegionUse::reads);
   Operation operation;
-  operation.direction = static_cast<cudaMemcpyKind>(to_device | from_device << 1);
+  operation.type = "copy";
+  operation.direction = fmt::format("{}-to-{}", from_device ? "device" : "host", to_device ? "device" : "host");
   operation.bytes = shape.width * shape.rows;
   operation.from = place_of(simulator, from);
   operation.to = place_of(simulator, to);
@@ -206,7 +206,7 @@ void fill(Call& call, End destination, unsigned value, Shape shape, cudaStream_t
   Stream& stream = call.stream(handle);
   if (shape.width == 0 || shape.rows == 0) return;
   const Side to(call, destination, shape, "destination");
-  write_device_memory(call, to, shape, stream, Operation::set, [&](std::byte* row) {
+  write_device_memory(call, to, shape, stream, "set", [&](std::byte* row) {
     std::memcpy(row, &value, value_bytes);
     for (std::size_t done = value_bytes; done < shape.width; done *= 2)
       std::memcpy(row + done, row, std::min(done, shape.width - done));
@@ -217,7 +217,7 @@ void fill(Call& call, End destination, unsigned value, Shape shape, cudaStream_t
 void deliver(Call& call, void* destination, const void* numbers, std::size_t bytes, cudaStream_t handle) {
   if (bytes == 0) return;
   const Side to(call, {destination}, {bytes}, "destination");
-  write_device_memory(call, to, {bytes}, call.stream(handle), Operation::generate,
+  write_device_memory(call, to, {bytes}, call.stream(handle), "generate",
                       [&](std::byte* row) { std::memcpy(row, numbers, bytes); });
 }
 

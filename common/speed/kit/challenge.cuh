@@ -91,8 +91,8 @@ class Match {
   }
 
   void log_what_was_used() const {
-    for (const void* stub : witness().launched) program_.log({"launched", witness().kernel_names[stub]});
-    for (const std::string& file : witness().loaded) program_.log({"loaded", file});
+    for (const void* stub : interposer().launched) program_.log({"launched", interposer().kernel_names[stub]});
+    for (const std::string& file : interposer().loaded) program_.log({"loaded", file});
   }
 
  private:

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "speed/kit/interposer.cuh"
 #include "speed/kit/program.hpp"
-#include "speed/kit/witness.cuh"
 
 /// \file
 /// Loops on the device, for making inputs and checking outputs. Counts leave out the kernels of this namespace.

@@ -1,5 +1,5 @@
 #include <labkit/check.hpp>
-#include <speed/kit/witness.cuh>  // what a CUDA answer calls to launch
+#include <speed/kit/interposer.cuh>  // what a CUDA answer calls to launch
 
 #include "devices.hpp"
 

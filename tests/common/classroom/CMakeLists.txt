@@ -5,7 +5,7 @@ target_compile_definitions(classroom_tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
   HAS_LIBCSV=$<AND:$<BOOL:${CSV_INCLUDE_DIR}>,$<BOOL:${CSV_LIBRARY}>>)
 target_link_libraries(classroom_tests PRIVATE GTest::gtest_main cudalab_classroom LibArchive::LibArchive)
-add_dependencies(classroom_tests cudalab cudalab_simulator autograder-04-threads-blocks)
+add_dependencies(classroom_tests cudalab-instructor cudalab_simulator autograder-04-threads-blocks)
 gtest_discover_tests(classroom_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Deep* PROPERTIES LABELS classroom TIMEOUT 1200)
 
 add_test(NAME classroom-deep COMMAND classroom_tests --gtest_filter=Deep*)

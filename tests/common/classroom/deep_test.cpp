@@ -11,8 +11,8 @@
 #include <fstream>
 
 #include "grade_run.hpp"
-#include "grader/runner/spawn.hpp"
 #include "support/parallel.hpp"
+#include "support/spawn.hpp"
 #include "support/text.hpp"
 
 namespace cudalab {

@@ -1,8 +1,8 @@
-#include "classroom/download.hpp"
+#include "instructor/classroom/download.hpp"
 
 #include <gtest/gtest.h>
 
-#include "classroom/marks.hpp"
+#include "instructor/classroom/marks.hpp"
 #include "made_up_class.hpp"
 #include "refusal.hpp"
 #include "support/text.hpp"
@@ -12,16 +12,16 @@ namespace {
 
 class Downloads : public testing::Test {
  protected:
-  Download read(const Items& items, const Roster* roster = nullptr) const {
+  classroom::Download read(const Items& items, const classroom::Roster* roster = nullptr) const {
     write_file(zip, packed(items));
-    return read_download(zip, assignment, roster, folder.path() / "spool");
+    return classroom::read_download(zip, assignment, roster, folder.path() / "spool");
   }
 
   /// Each student as "id|name|late|the text that is graded", after the platform.
-  std::string seen(const Download& download) const {
+  std::string seen(const classroom::Download& download) const {
     std::string text(name_of(download.platform));
     for (const auto& [student, upload] : download.submissions) {
-      const HandedIn work = upload ? pick_files(*upload, task) : HandedIn{};
+      const classroom::HandedIn work = upload ? classroom::pick_files(*upload, task) : classroom::HandedIn{};
       text += "; " + join({student.id, student.name, student.late.value_or(false) ? "late" : "",
                            work.sources.empty() ? "-" : work.sources.front().text},
                           "|");
@@ -29,15 +29,15 @@ class Downloads : public testing::Test {
     return text;
   }
 
-  Overrides overrides(const std::string& students) const {
+  classroom::Overrides overrides(const std::string& students) const {
     write_file(folder.path() / "overrides.yaml", "format: 1\nstudents:\n" + students);
-    return read_overrides(folder.path() / "overrides.yaml", {task}, read(plain));
+    return classroom::read_overrides(folder.path() / "overrides.yaml", {task}, read(plain));
   }
 
   TemporaryFolder folder;
   fs::path zip = folder.path() / "download.zip";
-  Task task = course_task("04/saxpy");
-  Assignment assignment{SOURCE_DIR, {task}};
+  course::Task task = course_task("04/saxpy");
+  classroom::Assignment assignment{SOURCE_DIR, {task}};
   Items plain = {{"a/saxpy.cu", "A"}, {"b.tar.gz", packed({{"b/lab/saxpy.cu", "B"}}, ".tar.gz")}};
 };
 
@@ -80,7 +80,7 @@ TEST_F(Downloads, PlainFoldersArchivesAndFiles) {
 
 TEST_F(Downloads, AHostileEntryCostsOnlyItsOwner) {
   plain.insert(plain.end(), {{"c/saxpy.cu", "C"}, {"c/../a/saxpy.cu", "C"}, {"../x", ""}, {"/a/saxpy.cu", "C"}});
-  const Download download = read(plain);
+  const classroom::Download download = read(plain);
   EXPECT_EQ(seen(download), "plain; a|a||A; b|b||B; c|c||-");
   EXPECT_EQ(download.submissions.back().upload->refusal(), "`c/../a/saxpy.cu` climbs out of its folder");
   EXPECT_EQ(download.strays.size(), 2U);
@@ -91,14 +91,14 @@ TEST_F(Downloads, WhatIsNoClassIsRefused) {
   EXPECT_PRED2(contains, refusal_of([&] { read({{"notes.txt", ""}}); }), "holds no submissions");
   const std::string whole = packed(plain);
   write_file(zip, whole.substr(0, whole.size() / 2));
-  EXPECT_PRED2(contains, refusal_of([&] { read_download(zip, assignment, nullptr, folder.path()); }),
+  EXPECT_PRED2(contains, refusal_of([&] { classroom::read_download(zip, assignment, nullptr, folder.path()); }),
                "download it again");
 }
 
 TEST_F(Downloads, JoinsTheRosterBothWays) {
   if (!HAS_LIBCSV) GTEST_SKIP() << "not run: libcsv is not installed";
   write_file(folder.path() / "list.csv", "Student,ID,SIS Login ID,Section,Lab (1)\nOne,1,A@example.org,,\nTwo,2,c,,\n");
-  const Roster roster(folder.path() / "list.csv", "", {});
+  const classroom::Roster roster(folder.path() / "list.csv", "", {});
   EXPECT_EQ(seen(read(plain, &roster)), "plain; b|b||B; 1|One||A; 2|Two||-");
   EXPECT_PRED2(contains, refusal_of([&] { read({{"x_3_90_saxpy.cu", ""}}, &roster); }),
                "no submission belongs to anybody");
@@ -108,9 +108,10 @@ TEST_F(Downloads, JoinsTheRosterBothWays) {
 
 TEST_F(Downloads, OverridesAreReadOrNameTheirFault) {
   plain.push_back({"a/new/saxpy.cu", "newer"});
-  const Override changes = overrides("  a:\n    04/saxpy: 7,5\n    use: [new/saxpy.cu]\n").at("a");
+  const classroom::Override changes = overrides("  a:\n    04/saxpy: 7,5\n    use: [new/saxpy.cu]\n").at("a");
   EXPECT_EQ(changes.tasks.at("04/saxpy"), 7.5);
-  EXPECT_EQ(pick_files(*read(plain).submissions.front().upload, task, changes.use).sources.at(0).text, "newer");
+  EXPECT_EQ(classroom::pick_files(*read(plain).submissions.front().upload, task, changes.use).sources.at(0).text,
+            "newer");
   for (const auto& [entry, says] :
        std::map<std::string, std::string>{{"z: {score: 1}", ":3: no student has the id `z`"},
                                           {"a: {score: ten}", ":3: `ten` is not a mark"},
@@ -124,12 +125,12 @@ TEST_F(Downloads, OverridesAreReadOrNameTheirFault) {
 TEST(FileNames, AreSafeAndDistinct) {
   std::set<std::string> names;
   for (const char* id : {"a b", "a_b", "a/b", "..", "-rf", "<b>", "zoë", "zoé"}) {
-    const std::string name = file_name_for({.id = id});
+    const std::string name = classroom::file_name_for({.id = id});
     EXPECT_EQ(name.find_first_of(" /<>"), std::string::npos) << name;
     EXPECT_NE(name.find_first_of(".-"), 0U) << name;
     EXPECT_TRUE(names.insert(name).second) << name;
   }
-  EXPECT_EQ(file_name_for({.id = "12345"}), "12345");
+  EXPECT_EQ(classroom::file_name_for({.id = "12345"}), "12345");
 }
 
 }  // namespace

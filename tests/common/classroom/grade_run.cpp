@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <csignal>
 
-#include "grader/runner/spawn.hpp"
-#include "grader/runner/toolchain.hpp"
+#include "support/spawn.hpp"
 #include "support/text.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace cudalab {
 namespace {

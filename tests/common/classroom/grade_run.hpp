@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "grader/runner/process.hpp"
 #include "made_up_class.hpp"
+#include "support/process.hpp"
 
 namespace cudalab {
 

@@ -1,45 +1,45 @@
-#include "classroom/intake.hpp"
+#include "instructor/classroom/intake.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
 #include "../grader/fuzzing.hpp"
-#include "classroom/upload.hpp"
-#include "grader/course/course.hpp"
-#include "grader/course/starter.hpp"
+#include "course/course.hpp"
+#include "course/starter.hpp"
+#include "instructor/classroom/upload.hpp"
 #include "made_up_class.hpp"
 #include "support/text.hpp"
 
 namespace cudalab {
 namespace {
 
-using State = HandedIn::State;
+using State = classroom::HandedIn::State;
 
 class Intake : public testing::Test {
  protected:
-  HandedIn from_bytes(const std::string& archive) const {
+  classroom::HandedIn from_bytes(const std::string& archive) const {
     write_file(folder.path() / "upload", archive);
-    return take_in(folder.path() / "upload", root, {task}).front();
+    return classroom::take_in(folder.path() / "upload", root, {task}).front();
   }
-  HandedIn from(const Items& items, const std::string& ending = ".zip") const {
+  classroom::HandedIn from(const Items& items, const std::string& ending = ".zip") const {
     return from_bytes(packed(items, ending));
   }
 
   void expect_work(const Items& items) const {
-    const HandedIn handed_in = from(items);
+    const classroom::HandedIn handed_in = from(items);
     ASSERT_EQ(handed_in.state, State::work) << items.back().name << ": " << handed_in.reason;
     EXPECT_EQ(handed_in.sources.front().text, work) << items.back().name;
     EXPECT_EQ(handed_in.sources.front().name, "vector-add.cu");
   }
-  static void expect(const HandedIn& handed_in, State state, const std::string& says) {
+  static void expect(const classroom::HandedIn& handed_in, State state, const std::string& says) {
     EXPECT_EQ(handed_in.state, state) << says;
     EXPECT_PRED2(contains, handed_in.reason, says);
   }
 
   TemporaryFolder folder;
   fs::path root = SOURCE_DIR;
-  Task task = course_task("04/vector-add");
-  std::string starter = *pristine_starter(root, task, task.file());
+  course::Task task = course_task("04/vector-add");
+  std::string starter = *course::pristine_starter(root, task, task.file());
   std::string work = "int my_work;\n";
 };
 
@@ -87,9 +87,9 @@ TEST_F(Intake, OpensEveryKindOfArchive) {
 }
 
 TEST_F(Intake, TwoDifferentFilesAreForAPerson) {
-  const HandedIn handed_in = from({{"vector-add.cu", work}, {"old/vector-add (1).cu", "int other;"}});
+  const classroom::HandedIn handed_in = from({{"vector-add.cu", work}, {"old/vector-add (1).cu", "int other;"}});
   expect(handed_in, State::doubt, "`old/vector-add (1).cu`, `vector-add.cu`");
-  EXPECT_FALSE(result_without_running(task, handed_in).has_mark());
+  EXPECT_FALSE(classroom::result_without_running(task, handed_in).has_mark());
 }
 
 TEST_F(Intake, WhatCannotBeReadIsNoZero) {
@@ -100,7 +100,7 @@ TEST_F(Intake, WhatCannotBeReadIsNoZero) {
 
   ASSERT_EQ(mkfifo((folder.path() / "vector-add.cu").c_str(), 0600), 0);
   fs::remove(folder.path() / "upload");
-  expect(take_in(folder.path(), root, {task}).front(), State::doubt, "no ordinary file");
+  expect(classroom::take_in(folder.path(), root, {task}).front(), State::doubt, "no ordinary file");
 }
 
 TEST_F(Intake, RefusesWhatClimbsOutOrLinksElsewhere) {
@@ -114,32 +114,32 @@ TEST_F(Intake, RefusesWhatClimbsOutOrLinksElsewhere) {
 
   write_items(folder.path() / "plain",
               {{"vector-add.cu", "", SOURCE_DIR "/solutions/04-threads-blocks/vector-add.cu"}});
-  expect(take_in(folder.path() / "plain", root, {task}).front(), State::refused, "outside the submission");
+  expect(classroom::take_in(folder.path() / "plain", root, {task}).front(), State::refused, "outside the submission");
 }
 
 TEST_F(Intake, RefusesWhatExpandsWithoutEnd) {
   expect(from_bytes(zip_bomb()), State::refused, "expands past 2 GiB");
-  expect(from(Items(most_upload_entries + 1, {".x"}), ".tar"), State::refused, "more than 50,000 files");
+  expect(from(Items(classroom::most_upload_entries + 1, {".x"}), ".tar"), State::refused, "more than 50,000 files");
   std::string nested = packed({{"vector-add.cu", work}});
-  for (int depth = 0; depth < most_nested_archives; ++depth) nested = packed({{"again.zip", nested}});
+  for (int depth = 0; depth < classroom::most_nested_archives; ++depth) nested = packed({{"again.zip", nested}});
   EXPECT_EQ(from_bytes(nested).state, State::work);
   expect(from({{"again.zip", nested}}), State::refused, "lies inside 4 archives");
 }
 
 TEST_F(Intake, AFileThatIsTooLargeIsTheStudentsZero) {
-  const HandedIn handed_in = from({{"vector-add.cu", std::string(3 << 20, ' ')}});
+  const classroom::HandedIn handed_in = from({{"vector-add.cu", std::string(3 << 20, ' ')}});
   ASSERT_FALSE(handed_in.needs_running());
-  const TaskResult result = result_without_running(task, handed_in);
-  EXPECT_EQ(result.status, Status::compile_error);
+  const grader::TaskResult result = classroom::result_without_running(task, handed_in);
+  EXPECT_EQ(result.status, grader::Status::compile_error);
   EXPECT_PRED2(contains, result.findings.at(0).message, "1 MiB");
 }
 
 TEST_F(Intake, ASecondFileComesFromTheStarterIfItIsLeftOut) {
   root = SOURCE_DIR "/tests/common/cli/course";
-  task = Course(root).task("90/copy-matrix");
+  task = course::Course(root).task("90/copy-matrix");
   EXPECT_EQ(from({{"copy-matrix.cu", work}, {"Blocks.cuh", "mine"}}).sources.at(1).text, "mine");
-  const Source filled = from({{"copy-matrix.cu", work}}).sources.at(1);
-  EXPECT_EQ(filled.text, pristine_starter(root, task, "blocks.cuh"));
+  const toolchain::Source filled = from({{"copy-matrix.cu", work}}).sources.at(1);
+  EXPECT_EQ(filled.text, course::pristine_starter(root, task, "blocks.cuh"));
   EXPECT_PRED2(contains, filled.repairs.at(0), "the starter's was used");
 }
 
@@ -147,7 +147,7 @@ TEST_F(Intake, ADamagedZipGivesItsOwnTextOrNone) {
   const std::string whole = packed({{"lab/vector-add.cu", work}, {"notes.txt", "notes"}});
   int doubts = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
-    const HandedIn handed_in = from({{"lab.zip", damaged(whole, seed)}});
+    const classroom::HandedIn handed_in = from({{"lab.zip", damaged(whole, seed)}});
     doubts += handed_in.state == State::doubt ? 1 : 0;
     if (handed_in.state != State::work) continue;
     EXPECT_EQ(handed_in.sources.front().text, work) << seed;

@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
-#include "grader/course/course.hpp"
-#include "grader/course/starter.hpp"
+#include "course/course.hpp"
+#include "course/starter.hpp"
 #include "support/text.hpp"
 
 namespace cudalab {
@@ -99,20 +99,20 @@ Conducts misbehaving(const std::string& right, const fs::path& results, const fs
 
 }  // namespace
 
-Task course_task(const std::string& id) { return Course(SOURCE_DIR).without_choices().task(id); }
+course::Task course_task(const std::string& id) { return course::Course(SOURCE_DIR).without_choices().task(id); }
 
-std::string solution_of(const Task& task) {
+std::string solution_of(const course::Task& task) {
   std::string text;
-  for (const Passage& passage :
-       split_solution(read_file(SOURCE_DIR "/solutions/" + task.lab + "/" + task.file()), "")) {
+  for (const course::Passage& passage :
+       course::split_solution(read_file(SOURCE_DIR "/solutions/" + task.lab + "/" + task.file()), "")) {
     text += passage.text;
   }
   return text;
 }
 
 std::vector<MadeUpStudent> made_up_class(std::size_t size, const fs::path& results, const fs::path& secret) {
-  const Task task = course_task("04/vector-add");
-  const std::string solution = solution_of(task), starter = *pristine_starter(SOURCE_DIR, task, file);
+  const course::Task task = course_task("04/vector-add");
+  const std::string solution = solution_of(task), starter = *course::pristine_starter(SOURCE_DIR, task, file);
   std::vector<MadeUpStudent> students;
   for (std::size_t index = 0, kinds = 1; index < std::max(size, kinds); ++index) {
     const std::string right = solution + fmt::format("int student_{} = 0;\n", index);

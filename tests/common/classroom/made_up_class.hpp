@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/course/lab.hpp"
+#include "course/lab.hpp"
 #include "packing.hpp"
 
 /// \file
@@ -11,9 +11,9 @@
 
 namespace cudalab {
 
-Task course_task(const std::string& id);
+course::Task course_task(const std::string& id);
 /// Without its markers.
-std::string solution_of(const Task& task);
+std::string solution_of(const course::Task& task);
 
 struct Conduct {
   std::string name;

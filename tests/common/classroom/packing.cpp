@@ -6,7 +6,7 @@
 #include <clocale>
 #include <stdexcept>
 
-#include "classroom/upload.hpp"
+#include "instructor/classroom/upload.hpp"
 
 namespace cudalab {
 
@@ -50,7 +50,7 @@ const std::string& zip_bomb() {
     constexpr std::size_t each = 8 << 20;
     const std::string zeros = packed({{"zeros", std::string(each, '\0')}});
     Items copies;
-    while (copies.size() * each <= most_unpacked_bytes)
+    while (copies.size() * each <= classroom::most_unpacked_bytes)
       copies.push_back({std::to_string(copies.size()) + ".zip", zeros});
     return packed(copies);
   }();

@@ -1,4 +1,4 @@
-#include "classroom/roster.hpp"
+#include "instructor/classroom/roster.hpp"
 
 #include <gtest/gtest.h>
 
@@ -27,7 +27,7 @@ class Rosters : public testing::Test {
   void SetUp() override {
     if (!HAS_LIBCSV) GTEST_SKIP() << "not run: libcsv is not installed";
   }
-  Roster read(const std::string& text, const std::string& column = "") const {
+  classroom::Roster read(const std::string& text, const std::string& column = "") const {
     write_file(folder.path() / "roster.csv", with_marks(text, "", ""));
     return {folder.path() / "roster.csv", column, {"04-threads-blocks", "Threads and blocks", {}}};
   }
@@ -80,14 +80,14 @@ TEST_F(Rosters, MoodleInAnyLanguage) {
 }
 
 TEST_F(Rosters, APlainListMatchesFoldersByIdLoginOrName) {
-  const Roster roster = read("Name,Student ID,Username,Score\nOne Sample,7,one1,\nTwin,8,t1,\nTwin,9,t2,\n");
+  const classroom::Roster roster = read("Name,Student ID,Username,Score\nOne Sample,7,one1,\nTwin,8,t1,\nTwin,9,t2,\n");
   for (const char* folder_name : {"007", "ONE1", "sample_one"}) {
     ASSERT_NE(roster.find(folder_name, true), nullptr) << folder_name;
     EXPECT_EQ(roster.find(folder_name, true)->id, "7");
   }
   EXPECT_EQ(roster.find("twin", true), nullptr);
   EXPECT_PRED2(contains, roster.filled({{"7", 12}}, 30).text, "one1,12\n");
-  EXPECT_EQ(read("id,name,section,year,group\ns1001,One,A,2,B\n").platform(), Origin::plain);
+  EXPECT_EQ(read("id,name,section,year,group\ns1001,One,A,2,B\n").platform(), classroom::Origin::plain);
 }
 
 TEST_F(Rosters, NeverGuessesTheColumn) {
@@ -114,9 +114,9 @@ TEST_F(Rosters, WhateverIsAcceptedKeepsItsOtherCells) {
     const std::string text = damaged(canvas, seed);
     if (refusal(text) != "it was accepted" || read(text).mark_column().empty()) continue;
     ++accepted;
-    const Roster roster = read(text);
-    const std::vector<SheetRow> before = parse_rows(roster.filled({}, 30).text, ','),
-                                after = parse_rows(filled(text), ',');
+    const classroom::Roster roster = read(text);
+    const std::vector<classroom::SheetRow> before = classroom::parse_rows(roster.filled({}, 30).text, ','),
+                                           after = classroom::parse_rows(filled(text), ',');
     ASSERT_EQ(before.size(), after.size()) << seed;
     for (std::size_t row = 0; row < before.size(); ++row) {
       int changed = 0;
@@ -128,10 +128,10 @@ TEST_F(Rosters, WhateverIsAcceptedKeepsItsOtherCells) {
 }
 
 TEST(CsvText, IsNeverAFormulaOrTwoCells) {
-  EXPECT_EQ(csv_text("=1+1"), "'=1+1");
-  EXPECT_EQ(csv_text("\t@SUM(A1)"), "' @SUM(A1)");
-  EXPECT_EQ(csv_text("a,\"b\"\nc"), "\"a,\"\"b\"\" c\"");
-  EXPECT_EQ(csv_text("Zoë"), "Zoë");
+  EXPECT_EQ(classroom::csv_text("=1+1"), "'=1+1");
+  EXPECT_EQ(classroom::csv_text("\t@SUM(A1)"), "' @SUM(A1)");
+  EXPECT_EQ(classroom::csv_text("a,\"b\"\nc"), "\"a,\"\"b\"\" c\"");
+  EXPECT_EQ(classroom::csv_text("Zoë"), "Zoë");
 }
 
 }  // namespace

@@ -10,5 +10,5 @@ add_executable(cli_tests check_test.cpp commands_test.cpp loop_test.cpp tool_tes
 target_compile_definitions(cli_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
                                              MOCK_DRIVER_DIR="$<TARGET_FILE_DIR:mock_driver>")
 target_link_libraries(cli_tests PRIVATE GTest::gtest_main cudalab_grader nlohmann_json::nlohmann_json)
-add_dependencies(cli_tests cudalab cudalab_simulator autograder-90-harness mock_driver)
+add_dependencies(cli_tests cudalab-instructor cudalab_simulator autograder-90-harness mock_driver)
 gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS cli TIMEOUT 900)

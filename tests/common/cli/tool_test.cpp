@@ -1,6 +1,6 @@
 #include "tool_test.hpp"
 
-#include "grader/runner/toolchain.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace cudalab {
 

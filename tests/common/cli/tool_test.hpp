@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "grader/runner/process.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace cudalab {

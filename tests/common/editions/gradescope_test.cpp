@@ -1,4 +1,4 @@
-#include "editions/gradescope.hpp"
+#include "instructor/editions/gradescope.hpp"
 
 #include "cli/tool_test.hpp"
 
@@ -7,12 +7,13 @@ namespace {
 
 class Gradescope : public ToolTest {
  protected:
-  static nlohmann::json results_of(const std::vector<TaskResult>& results) {
-    return nlohmann::json::parse(gradescope_results(results, "visible"));
+  static nlohmann::json results_of(const std::vector<grader::TaskResult>& results) {
+    return nlohmann::json::parse(editions::gradescope_results(results, "visible"));
   }
 
-  TaskResult with_points(const std::string& task, bool earned) const {
-    TaskResult result{.task = Course(root).task(task), .status = earned ? Status::passed : Status::failed};
+  grader::TaskResult with_points(const std::string& task, bool earned) const {
+    grader::TaskResult result{.task = course::Course(root).task(task),
+                              .status = earned ? grader::Status::passed : grader::Status::failed};
     for (const auto& [part, points] : result.task.points) result.parts.push_back({part, points, true, earned});
     return result;
   }
@@ -29,8 +30,9 @@ TEST_F(Gradescope, TheTotalCountsRequiredTasksOnly) {
 }
 
 TEST_F(Gradescope, ATaskWithNoMarkGetsNoScoreAndLeavesNoTotal) {
-  const Task task = Course(root).task("90/copy-matrix");
-  for (const TaskResult& unmarked : {not_yet_graded({task}).front(), grader_error(task, "the disk is full")}) {
+  const course::Task task = course::Course(root).task("90/copy-matrix");
+  for (const grader::TaskResult& unmarked :
+       {editions::not_yet_graded({task}).front(), grader::grader_error(task, "the disk is full")}) {
     const nlohmann::json json = results_of({with_points("90/values", true), unmarked});
     EXPECT_FALSE(json.contains("score"));
     EXPECT_EQ(json["extra_data"]["not_marked"][0], "90/copy-matrix");
@@ -42,7 +44,7 @@ TEST_F(Gradescope, ATaskWithNoMarkGetsNoScoreAndLeavesNoTotal) {
 }
 
 TEST_F(Gradescope, AStudentsTextStaysShortText) {
-  TaskResult result = with_points("90/values", false);
+  grader::TaskResult result = with_points("90/values", false);
   result.findings = {{.kind = "wrong-text", .message = "<b>\"\xff\x1b[2J", .details = std::string(1'000'000, 'x')}};
   const nlohmann::json json = results_of({result});
   const std::string output = json["tests"][0]["output"];
@@ -59,10 +61,10 @@ TEST_F(Gradescope, TheZipHoldsOneLabItsSeedAndNoSolutions) {
   fs::create_directory(root / "unpacked");
   ASSERT_TRUE(run_captured({{CMAKE_PROGRAM, "-E", "tar", "xf", "../lab.zip"}, root / "unpacked"}).succeeded());
 
-  EXPECT_TRUE(read_edition_file(root / "unpacked/setup.sh").executable);
+  EXPECT_TRUE(editions::read_edition_file(root / "unpacked/setup.sh").executable);
   EXPECT_PRED2(contains, read("unpacked/run_autograder"), "--visibility visible");
   EXPECT_FALSE(nlohmann::json::parse(read("unpacked/not-graded.json")).contains("score"));
-  const Course course(root / "unpacked/course");
+  const course::Course course(root / "unpacked/course");
   EXPECT_EQ(course.lab_names(), std::vector<std::string>{"90-harness"});
   EXPECT_EQ(course.seed(), 4242);
   EXPECT_FALSE(fs::exists(course.root() / "solutions"));

@@ -1,4 +1,4 @@
-#include "editions/new_lab.hpp"
+#include "instructor/editions/new_lab.hpp"
 
 #include "cli/tool_test.hpp"
 #include "support/error.hpp"
@@ -17,14 +17,14 @@ TEST_F(NewLab, PassesItsTestsAtOnce) {
 }
 
 TEST_F(NewLab, TakesANameAsPeopleTypeItAndReplacesNothing) {
-  const Course course(root);
-  EXPECT_EQ(new_lab_name(course, " Heat  flow_2D "), "91-heat-flow-2d");
-  EXPECT_EQ(new_lab_name(course, "7-heat"), "07-heat");
-  EXPECT_EQ(new_lab_name(course, "3d-heat"), "91-3d-heat");
+  const course::Course course(root);
+  EXPECT_EQ(editions::new_lab_name(course, " Heat  flow_2D "), "91-heat-flow-2d");
+  EXPECT_EQ(editions::new_lab_name(course, "7-heat"), "07-heat");
+  EXPECT_EQ(editions::new_lab_name(course, "3d-heat"), "91-3d-heat");
   write("handouts/91-notes.md", "mine");
   for (const char* wish :
        {"", "-", "12", "12-", "0-heat", "100-heat", "../heat", "wärme", "90-heat", "harness", "notes"}) {
-    EXPECT_THROW(new_lab_name(course, wish), SetupError) << wish;
+    EXPECT_THROW(editions::new_lab_name(course, wish), SetupError) << wish;
   }
 }
 
@@ -32,7 +32,7 @@ TEST_F(NewLab, AFaultyManifestGetsItsFileLineAndCause) {
   struct Fault {
     std::string from, to, message;
   };
-  const std::string manifest = sample_lab("91-sample").at("labs/91-sample/lab.yaml").content;
+  const std::string manifest = editions::sample_lab("91-sample").at("labs/91-sample/lab.yaml").content;
   for (const Fault& fault :
        std::vector<Fault>{{"minutes: 15", "minutse: 15", "8: unknown key `minutse`"},
                           {"minutes: 15", "minutes: soon", "8: `minutes` must be a whole number"},

@@ -1,5 +1,5 @@
 #include "cli/tool_test.hpp"
-#include "grader/course/course.hpp"
+#include "course/course.hpp"
 
 namespace cudalab {
 namespace {
@@ -49,7 +49,7 @@ TEST(Package, WorksAfterAMoveAndIsNeverWrittenTo) {
 
   EXPECT_PRED2(contains, run(home.path(), {tool, "check"}).errors, "cudalab init DIR");
   ASSERT_EQ(run(home.path(), {tool, "init", workspace}).code, 0);
-  const Task task = Course(workspace).select({"all"}).tasks.front();
+  const course::Task task = course::Course(workspace).select({"all"}).tasks.front();
   const fs::path lab = workspace / "labs" / task.lab;
   const Outcome first = run(workspace, {"./cudalab", "check", task.id()});
   EXPECT_PRED2(contains, first.output, "not started");

@@ -1,13 +1,15 @@
 #include "cli/tool_test.hpp"
-#include "editions/edition.hpp"
-#include "editions/update.hpp"
+#include "instructor/editions/edition.hpp"
+#include "instructor/editions/update.hpp"
 
 namespace cudalab {
 namespace {
 
 class StudentEdition : public ToolTest {
  protected:
-  Edition edition() const { return student_edition(whole_syllabus(Course(root))); }
+  editions::Edition edition() const {
+    return editions::student_edition(editions::whole_syllabus(course::Course(root)));
+  }
 
   /// Exports the course, and moves into the result.
   void hand_out() {
@@ -17,7 +19,7 @@ class StudentEdition : public ToolTest {
   }
 
   /// Outside common/, whose code speaks of solutions and hints in general.
-  static std::string course_text(const Edition& edition) {
+  static std::string course_text(const editions::Edition& edition) {
     std::string text;
     for (const auto& [path, file] : edition) text += path.starts_with("common/") ? "" : path + "\n" + file.content;
     return text;
@@ -35,7 +37,7 @@ TEST_F(StudentEdition, HoldsNoAnswerWhereverTheInstructorLeftIt) {
   fs::create_symlink(root / "marks.csv", root / "handouts/link.txt");
   write("labs/90-harness/sample.png", "a picture");
 
-  const Edition files = edition();
+  const editions::Edition files = edition();
   EXPECT_FALSE(contains(course_text(files), "SECRET"));
   EXPECT_FALSE(contains(course_text(files), "<solution>"));
   EXPECT_EQ(files.at("labs/90-harness/sample.png").content, "a picture");
@@ -50,7 +52,7 @@ TEST_F(StudentEdition, FollowsCourseYaml) {
   }
   hand_out();
   EXPECT_PRED2(contains, read("handouts/90-harness.md"), "leaves out `90/copy-matrix`");
-  const Course course(root);
+  const course::Course course(root);
   EXPECT_EQ(course.seed(), 7);
   EXPECT_EQ(course.lab("90").tasks.size(), 2U);
   EXPECT_EQ(course.task("90/values").max_score(), 30);
@@ -97,9 +99,9 @@ TEST_F(StudentEdition, IsNeverWrittenIntoTheCourseOrAmongOtherFiles) {
 
 TEST(TheRealCourse, GivesAnEditionWhoseOwnEditionIsTheSame) {
   const TemporaryFolder folder;
-  const Edition first = student_edition(whole_syllabus(Course(SOURCE_DIR)));
-  write_edition(first, folder.path());
-  const Edition second = student_edition(whole_syllabus(Course(folder.path())));
+  const editions::Edition first = editions::student_edition(editions::whole_syllabus(course::Course(SOURCE_DIR)));
+  editions::write_edition(first, folder.path());
+  const editions::Edition second = editions::student_edition(editions::whole_syllabus(course::Course(folder.path())));
   EXPECT_EQ(second.size(), first.size());
   for (const auto& [path, file] : first) {
     EXPECT_TRUE(second.contains(path) && second.at(path).content == file.content) << path;

@@ -1,4 +1,4 @@
-#include "editions/update.hpp"
+#include "instructor/editions/update.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 class Updating : public testing::Test {
  protected:
-  Update write(const Edition& edition) const { return write_edition(edition, root); }
+  editions::Update write(const editions::Edition& edition) const { return editions::write_edition(edition, root); }
 
   TemporaryFolder folder;
   fs::path root = folder.path() / "workspace";
@@ -26,8 +26,8 @@ TEST_F(Updating, ChangesOnlyWhatNobodyHasTouched) {
          {"y", {"1"}}});
   for (const char* path : {"a.cu", "page", "page.new", "y"}) write_file(root / path, "mine");
 
-  const Edition next = {{"a.cu", {"2", false, "01/a"}}, {"b.cu", {"2", false, "01/b"}}, {"page", {"2"}}};
-  const Update update = write(next);
+  const editions::Edition next = {{"a.cu", {"2", false, "01/a"}}, {"b.cu", {"2", false, "01/b"}}, {"page", {"2"}}};
+  const editions::Update update = write(next);
   for (const char* path : {"a.cu", "page", "page.new", "y"}) EXPECT_EQ(read_file(root / path), "mine") << path;
   EXPECT_EQ(read_file(root / "b.cu"), "2");
   EXPECT_EQ(read_file(root / "page.2.new"), "2");
@@ -40,11 +40,11 @@ TEST_F(Updating, ChangesOnlyWhatNobodyHasTouched) {
 TEST_F(Updating, ARecordCannotReachOutsideOrBeOfAnotherFormat) {
   write({});
   write_file(folder.path() / "outside", "1");
-  write_file(root / edition_record, "format 1\r\n\r\n" + fingerprint("1") + " x/../../outside\r\n" + fingerprint("1") +
-                                        " " + (folder.path() / "outside").string() + "\r\n");
+  write_file(root / course::edition_record, "format 1\r\n\r\n" + fingerprint("1") + " x/../../outside\r\n" +
+                                                fingerprint("1") + " " + (folder.path() / "outside").string() + "\r\n");
   write({});
   EXPECT_TRUE(fs::exists(folder.path() / "outside"));
-  write_file(root / edition_record, "format 2\n");
+  write_file(root / course::edition_record, "format 2\n");
   EXPECT_THROW(write({}), SetupError);
 }
 
@@ -61,7 +61,7 @@ TEST_F(Updating, NoSequenceOfEditsAndUpdatesLosesWork) {
       work.erase(path);
       fs::remove(root / path);
     }
-    Edition edition;
+    editions::Edition edition;
     for (const std::string& name : paths) {
       if (random() % 3 > 0 && !name.ends_with(".new")) edition[name] = {std::to_string(random() % 3)};
     }

@@ -1,10 +1,10 @@
-#include "grader/course/course.hpp"
+#include "course/course.hpp"
 
 #include <gtest/gtest.h>
 
+#include "course/starter.hpp"
 #include "fuzzing.hpp"
-#include "grader/course/answers.hpp"
-#include "grader/course/starter.hpp"
+#include "instructor/selftest/answers.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -55,26 +55,26 @@ class CourseTest : public testing::Test {
   }
 
   void write(const std::string& name, const std::string& text) const { write_file(folder.path() / name, text); }
-  Course course() const { return Course(folder.path()); }
+  course::Course course() const { return course::Course(folder.path()); }
 
   std::string manifest_refusal(const std::string& from, const std::string& to) const {
     write("labs/06-sums/lab.yaml", replace_all(manifest, from, to));
     return refusal_of([&] { course().lab("6"); });
   }
 
-  Answers answers(const std::string& wrong) const {
+  selftest::Answers answers(const std::string& wrong) const {
     write("tests/06-sums/answers.yaml", "format: 1\ntasks:\n  add-2d:\n    wrong:\n      - " + wrong + "\n");
-    return read_answers(folder.path(), course().task("06/add-2d"));
+    return selftest::read_answers(folder.path(), course().task("06/add-2d"));
   }
 
   TemporaryFolder folder;
 };
 
 TEST_F(CourseTest, ReadsAManifest) {
-  const Task task = course().task("06/add-2d");
+  const course::Task task = course().task("06/add-2d");
   EXPECT_EQ(task.suite(), "Add2d");
   EXPECT_EQ(task.max_score(), 6);
-  EXPECT_FALSE(task.points.contains(Part::edge));
+  EXPECT_FALSE(task.points.contains(course::Part::edge));
   EXPECT_EQ(task.functions.at(0).result, "std::pair<int, int>");
   EXPECT_EQ(task.functions.at(0).parameter_names, (std::vector<std::string>{"a", "size", "out"}));
   EXPECT_EQ(task.reading("race"), "handouts/06-sums.md#barriers");
@@ -107,7 +107,7 @@ TEST_F(CourseTest, AManifestMayHoldOldLineEndsAndNoBreakSpaces) {
 TEST_F(CourseTest, ABrokenManifestKeepsOutOnlyItsOwnLab) {
   write("labs/05-broken/lab.yaml", "tasks: [");
   EXPECT_TRUE(course().select({"06"}).faults.empty());
-  const Selection all = course().select({"all"});
+  const course::Selection all = course().select({"all"});
   EXPECT_EQ(all.tasks.size(), 1U);
   EXPECT_EQ(all.faults.size(), 1U);
 }
@@ -115,7 +115,7 @@ TEST_F(CourseTest, ABrokenManifestKeepsOutOnlyItsOwnLab) {
 TEST_F(CourseTest, ADamagedManifestIsReadOrRefusedByName) {
   for (unsigned seed = 0; seed < 400; ++seed) {
     write("labs/06-sums/lab.yaml", damaged(manifest, seed));
-    const std::string refusal = refusal_of([&] { read_lab(folder.path() / "labs/06-sums"); });
+    const std::string refusal = refusal_of([&] { course::read_lab(folder.path() / "labs/06-sums"); });
     EXPECT_TRUE(refusal.empty() || contains(refusal, "lab.yaml:")) << seed << ": " << refusal;
   }
 }
@@ -151,12 +151,12 @@ TEST_F(CourseTest, AnEditMustFitTheSolutionExactlyOnce) {
 }
 
 TEST(Starter, DropsTheSolutionAndKeepsStarterLines) {
-  EXPECT_EQ(derive_starter(solution, "a.cu"),
+  EXPECT_EQ(course::derive_starter(solution, "a.cu"),
             "int f(int i, int n) {\n  if (n < 0) return 0;\n  // TODO: write it.\n  return 0;\n}\n");
 }
 
 TEST(Starter, RefusesMarkersThatDoNotPair) {
-  const auto refusal = [](const char* text) { return refusal_of([&] { derive_starter(text, "a.cu"); }); };
+  const auto refusal = [](const char* text) { return refusal_of([&] { course::derive_starter(text, "a.cu"); }); };
   EXPECT_PRED2(contains, refusal("x\n// <solution>\ny\n"), "a.cu:2: this `// <solution>` is never closed");
   EXPECT_PRED2(contains, refusal("// </solution>\n"), "a.cu:1:");
   EXPECT_PRED2(contains, refusal("x  // <solution>\n"), "a.cu:1:");
@@ -166,14 +166,14 @@ TEST(Starter, RefusesMarkersThatDoNotPair) {
 TEST(Starter, NeverHoldsAMarkerHoweverTheSolutionIsDamaged) {
   for (unsigned seed = 0; seed < 2000; ++seed) {
     std::string starter;
-    refusal_of([&] { starter = derive_starter(damaged(solution, seed), "a.cu"); });
+    refusal_of([&] { starter = course::derive_starter(damaged(solution, seed), "a.cu"); });
     EXPECT_FALSE(contains(starter, "<solution>") || contains(starter, "</solution>")) << seed;
   }
 }
 
 TEST(Mutants, ChangeOneBarrierOrComparisonInsideTheSolution) {
   std::vector<std::string> changed;
-  for (const Mutant& mutant : make_mutants(solution, "a.cu")) {
+  for (const selftest::Mutant& mutant : selftest::make_mutants(solution, "a.cu")) {
     changed.push_back(mutant.changed);
     EXPECT_EQ(trim(split_lines(mutant.source).at(mutant.line - 1)), mutant.changed);
   }

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "grader/platforms/observation.hpp"
-#include "grader/platforms/oclgrind.hpp"
-#include "grader/platforms/thread_sanitizer.hpp"
+#include "platforms/host.hpp"
+#include "platforms/oclgrind.hpp"
+#include "platforms/thread_sanitizer.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -47,7 +47,7 @@ SUMMARY: ThreadSanitizer: data race
 )";
 
 TEST(OclgrindLog, ABadReadExplainsTheValueThatNothingWrote) {
-  const Finding finding = explain_oclgrind_log(unwritten_value + bad_read + bad_read).value();
+  const Finding finding = platforms::explain_oclgrind_log(unwritten_value + bad_read + bad_read).value();
   EXPECT_EQ(finding.kind, "out-of-bounds");
   EXPECT_EQ(finding.count, 2);
   ASSERT_EQ(finding.locations.size(), 1);
@@ -58,11 +58,11 @@ TEST(OclgrindLog, ABadReadExplainsTheValueThatNothingWrote) {
 
 TEST(OclgrindLog, AnIndexBelowZeroIsShownAsSuch) {
   const std::string log = replace_all(bad_read, "0x1000000000020", "0xfffffffffffc");
-  EXPECT_PRED2(contains, explain_oclgrind_log(log).value().locations.at(0).note, "element -1 ");
+  EXPECT_PRED2(contains, platforms::explain_oclgrind_log(log).value().locations.at(0).note, "element -1 ");
 }
 
 TEST(OclgrindLog, ARaceShowsItsWriteFirst) {
-  const Finding finding = explain_oclgrind_log(unwritten_value + local_race).value();
+  const Finding finding = platforms::explain_oclgrind_log(unwritten_value + local_race).value();
   EXPECT_EQ(finding.message, "race on local memory");
   ASSERT_EQ(finding.locations.size(), 2);
   EXPECT_EQ(finding.locations[0].line, 8);
@@ -70,18 +70,20 @@ TEST(OclgrindLog, ARaceShowsItsWriteFirst) {
 }
 
 TEST(OclgrindLog, ALaterKernelIsNotBlamedForWhatAnEarlierOneLeft) {
-  EXPECT_EQ(explain_oclgrind_log(unwritten_value + replace_all(bad_read, "Kernel: k", "Kernel: next")).value().kind,
+  EXPECT_EQ(platforms::explain_oclgrind_log(unwritten_value + replace_all(bad_read, "Kernel: k", "Kernel: next"))
+                .value()
+                .kind,
             "uninitialized-read");
 }
 
 TEST(OclgrindLog, ItsOwnFailureIsNoMistake) {
-  EXPECT_EQ(explain_oclgrind_log("\nOCLGRIND FATAL ERROR (a.cpp:1)\nUnsupported instruction").value().kind,
+  EXPECT_EQ(platforms::explain_oclgrind_log("\nOCLGRIND FATAL ERROR (a.cpp:1)\nUnsupported instruction").value().kind,
             "unsupported");
-  EXPECT_FALSE(explain_oclgrind_log(""));
+  EXPECT_FALSE(platforms::explain_oclgrind_log(""));
 }
 
 TEST(OclgrindCounts, LeaveOutPrivateMemory) {
-  const Counts counts = parse_oclgrind_counts(
+  const Counts counts = platforms::parse_oclgrind_counts(
       "Instructions executed for kernel 'k':\n  184 - load private (864 bytes)\n  8 - load global (32 bytes)\n"
       "  5 - load local (20 bytes)\n");
   EXPECT_EQ(counts.global_load_bytes, 32);
@@ -89,7 +91,7 @@ TEST(OclgrindCounts, LeaveOutPrivateMemory) {
 }
 
 TEST(ThreadSanitizerLog, ARaceIsPlacedInTheStudentsOwnFile) {
-  const Finding finding = explain_thread_sanitizer_log(thread_race, {}).value();
+  const Finding finding = platforms::explain_thread_sanitizer_log(thread_race, {}).value();
   EXPECT_EQ(finding.message, "race on the global variable `total`");
   ASSERT_EQ(finding.locations.size(), 2);
   EXPECT_EQ(finding.locations[0].file, "/a b/src/sum.cpp");
@@ -102,14 +104,15 @@ TEST(ThreadSanitizerLog, ARaceIsPlacedInTheStudentsOwnFile) {
 TEST(ThreadSanitizerLog, AnArgumentIsKnownByItsAddress) {
   const auto message = [](int bytes) {
     const Event array{.name = "c", .peer = bytes, .amount = 0x7b0400000000};
-    return explain_thread_sanitizer_log(thread_race, {array}).value().message;
+    return platforms::explain_thread_sanitizer_log(thread_race, {array}).value().message;
   };
   EXPECT_EQ(message(24), "race on `c`");
   EXPECT_NE(message(20), "race on `c`");
 }
 
 TEST(Events, KeepTheirBytesAndStopAtOneThatIsCutShort) {
-  const std::vector<Event> events = parse_events("1\tafter\tk\t1\t2\t-3\t3\t\na\nb1\tread\t\t0\t0\t4\t9\tff \nshort");
+  const std::vector<Event> events =
+      platforms::parse_events("1\tafter\tk\t1\t2\t-3\t3\t\na\nb1\tread\t\t0\t0\t4\t9\tff \nshort");
   ASSERT_EQ(events.size(), 1);
   EXPECT_EQ(events[0].amount, -3);
   EXPECT_EQ(events[0].bytes, "a\nb");
@@ -123,29 +126,28 @@ TEST(PlatformReports, DamagedOnesBreakNoParser) {
     for (int cut = 0; cut < 4; ++cut) text.erase(random() % text.size(), random() % 12);
     text[random() % text.size()] = static_cast<char>(random());
     EXPECT_NO_THROW({
-      explain_oclgrind_log(text);
-      explain_thread_sanitizer_log(text, {});
-      parse_oclgrind_counts(text);
-      parse_events(text);
+      platforms::explain_oclgrind_log(text);
+      platforms::explain_thread_sanitizer_log(text, {});
+      platforms::parse_oclgrind_counts(text);
+      platforms::parse_events(text);
     });
   }
 }
 
 /// Its program starts only at the third try.
-class Unlucky : public Platform {
+class Unlucky : public platforms::HostPlatform {
  public:
   explicit Unlucky(int attempts) : attempts_(attempts) {}
   std::string where() const override { return "here"; }
-  std::optional<Finding> obstacle(const Sandbox&) const override { return std::nullopt; }
-  Recipe recipe() const override { return {}; }
-  Command command(const Launch&) const override { return {}; }
+  platforms::HostOptions options() const override { return {}; }
+  Command command(const platforms::Launch&) const override { return {}; }
   int attempts() const override { return attempts_; }
-  void explain(const Launch&, const Outcome&, Simulation&) const override {}
+  void explain(const platforms::Launch&, const Outcome&, Simulation&) const override {}
 
-  Observation run() const {
+  platforms::Observation run() const {
     const TemporaryFolder folder;
     int tries = 0;
-    return observe(*this, {.reports = folder.path() / "reports"}, [&](Command command) {
+    return observe({.reports = folder.path() / "reports"}, [&](Command command) {
       if (++tries < 3) return Outcome{Ending::exited, 66, "", "unexpected memory mapping"};
       write_file(command.environment["CUDALAB_EVENTS"], "1\tstarted\t\t0\t0\t0\t0\t\n");
       return Outcome{};

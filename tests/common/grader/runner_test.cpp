@@ -4,12 +4,12 @@
 #include <csignal>
 
 #include "fuzzing.hpp"
-#include "grader/runner/compile_errors.hpp"
-#include "grader/runner/simulation.hpp"
 #include "grader/worker/messages.hpp"
+#include "protocol/simulation.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
+#include "toolchain/compile_errors.hpp"
 
 namespace cudalab {
 namespace {
@@ -66,7 +66,7 @@ TEST(Parallel, FinishesInOrderAndPassesOnExceptions) {
   EXPECT_THROW(run_in_parallel(5, 2, [](std::size_t) { throw SetupError("no"); }), SetupError);
 }
 
-Source source_of(const std::string& bytes) { return make_source("a.cu", "labs/a.cu", bytes); }
+toolchain::Source source_of(const std::string& bytes) { return toolchain::make_source("a.cu", "labs/a.cu", bytes); }
 
 TEST(Source, IsTheSameHoweverItWasSaved) {
   using namespace std::string_literals;
@@ -90,7 +90,7 @@ TEST(Source, RefusesWhatIsHugeOrNoText) {
 TEST(Source, AnyBytesBecomeUtf8OrARefusalAndPrintSafely) {
   for (unsigned seed = 0; seed < 3000; ++seed) {
     const std::string bytes = damaged("\uFEFFint caf\u00e9 = 1;\r\n// \u20AC \U0001F600 \033[31m\r\n", seed);
-    const Source source = source_of(bytes);
+    const toolchain::Source source = source_of(bytes);
     EXPECT_TRUE(is_utf8(source.text) && !contains(source.text, "\r")) << seed;
     EXPECT_TRUE(is_utf8(printable(bytes)) && !contains(printable(bytes), "\033")) << seed;
   }
@@ -108,27 +108,29 @@ src/a.cu:2:10: fatal error: gone.h: No such file or directory
 )";
 
 TEST(CompileErrors, PointToTheStudentsOwnLinesOnce) {
-  const std::vector<Source> sources = {source_of("  first\nsecond\n")};
-  const Finding finding = explain_failed_build({Ending::exited, 1, "", compiler_log}, sources);
+  const std::vector<toolchain::Source> sources = {source_of("  first\nsecond\n")};
+  const Finding finding = toolchain::explain_failed_build({Ending::exited, 1, "", compiler_log}, sources);
   ASSERT_EQ(finding.locations.size(), 2U);
   EXPECT_EQ(finding.locations[0].file, "labs/a.cu");
   EXPECT_EQ(finding.locations[0].source, "first");
   EXPECT_EQ(first_lines(finding.locations[0].note, 1), "identifier \"x\" is undefined");
   EXPECT_EQ(first_lines(finding.locations[1].note, 1), "gone.h: No such file or directory");
-  EXPECT_EQ(first_warnings(compiler_log, sources).at(0).line, 2);
+  EXPECT_EQ(toolchain::first_warnings(compiler_log, sources).at(0).line, 2);
 }
 
 TEST(CompileErrors, NameALimitThatWasPassed) {
-  EXPECT_PRED2(contains,
-               explain_failed_build({Ending::exited, 1, "", "nvcc error : 'cicc' died due to signal 24"}, {}).message,
-               "60 seconds");
-  EXPECT_PRED2(contains, explain_failed_build({Ending::exited, 1, "", "cc1plus: out of memory"}, {}).message, "2 GiB");
+  EXPECT_PRED2(
+      contains,
+      toolchain::explain_failed_build({Ending::exited, 1, "", "nvcc error : 'cicc' died due to signal 24"}, {}).message,
+      "60 seconds");
+  EXPECT_PRED2(contains, toolchain::explain_failed_build({Ending::exited, 1, "", "cc1plus: out of memory"}, {}).message,
+               "2 GiB");
 }
 
 TEST(CompileErrors, AnyLogGivesSomethingToRead) {
   for (unsigned seed = 0; seed < 1000; ++seed) {
     const Finding finding =
-        explain_failed_build({Ending::exited, 1, "", damaged(compiler_log, seed)}, {source_of("x")});
+        toolchain::explain_failed_build({Ending::exited, 1, "", damaged(compiler_log, seed)}, {source_of("x")});
     EXPECT_TRUE(!finding.locations.empty() || !finding.details.empty()) << seed;
   }
 }

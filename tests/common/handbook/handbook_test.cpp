@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "grader/runner/process.hpp"
-#include "handbook/site.hpp"
+#include "instructor/handbook/site.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace cudalab {
@@ -21,8 +21,9 @@ class Handbook : public testing::Test {
 };
 
 TEST_F(Handbook, TheCourseBuildsWithNoWarningAndNoBrokenLink) {
-  const Edition edition = student_edition(whole_syllabus(Course(SOURCE_DIR).without_choices()));
-  EXPECT_EQ(join(build_handbook(edition, site.path()), "\n"), "");
+  const editions::Edition edition =
+      editions::student_edition(editions::whole_syllabus(course::Course(SOURCE_DIR).without_choices()));
+  EXPECT_EQ(join(handbook::build_handbook(edition, site.path()), "\n"), "");
   EXPECT_PRED2(contains, page("handouts-07-shared-memory.html"), "<summary>Answer</summary>");
   EXPECT_PRED2(contains, page("handouts-07-shared-memory.html"), "1/1² + 1/2²");
   EXPECT_PRED2(contains, page("handouts-07-shared-memory.html"), "handouts-figures-07-banks.svg");
@@ -41,12 +42,12 @@ TEST_F(Handbook, TheCourseBuildsWithNoWarningAndNoBrokenLink) {
 }
 
 TEST_F(Handbook, ABrokenLinkAMissingFigureAndAWarningAreEachReported) {
-  const Edition edition = {
+  const editions::Edition edition = {
       {"README.md", {"# Home\n\n[Good](docs/a.md#here), [bad](docs/a.md#gone), [worse](docs/b.md)\n"}},
       {"docs/a.md", {"# A\n\n## Here\n\n![A figure](lost.svg)\n"}},
       {"common/grader/harness/harness.hpp", {""}},
       {"common/labkit/kit.hpp", {"/// \\file\n\n/// \\param wrong Not its name.\nvoid f(int right);\n"}}};
-  const std::string faults = join(build_handbook(edition, site.path()), "\n");
+  const std::string faults = join(handbook::build_handbook(edition, site.path()), "\n");
   for (const char* words : {"docs-a-gone", "docs-b.html", "docs-lost.svg", "'wrong'"})
     EXPECT_PRED2(contains, faults, words);
   EXPECT_FALSE(contains(faults, "docs-a-here"));

@@ -1,4 +1,4 @@
-#include "grader/trials/quotations.hpp"
+#include "instructor/selftest/quotations.hpp"
 
 #include <gtest/gtest.h>
 
@@ -13,10 +13,10 @@ namespace {
 TEST(Quotations, LinesMustBeThereWholeAndInOrder) {
   const std::string actual = "  sum = 136\n  mean = 8.5 of\n    16 values\n";
   for (const char* right : {"sum = 136\n", "sum = 136\n...\nmean = 8.5 of 16 values\n", "mean = 8... values"}) {
-    EXPECT_EQ(misquotation(right, actual), "") << right;
+    EXPECT_EQ(selftest::misquotation(right, actual), "") << right;
   }
   for (const char* wrong : {"sum = 13\n", "mean = 8.5\nsum = 136\n", "sum = 136\nsum = 136\n", "mean ... 17"}) {
-    EXPECT_NE(misquotation(wrong, actual), "") << wrong;
+    EXPECT_NE(selftest::misquotation(wrong, actual), "") << wrong;
   }
 }
 
@@ -49,8 +49,8 @@ not checked
 ```
 )");
   std::string faults;
-  for (const Trial& trial :
-       make_page_trials(Course(root.path()), "page.md", BUILD_DIR "/bin/cudalab", {"race on `other`"})) {
+  for (const selftest::Trial& trial : selftest::make_page_trials(course::Course(root.path()), "page.md",
+                                                                 BUILD_DIR "/bin/cudalab", {"race on `other`"})) {
     const std::string fault = trial.run().fault;
     EXPECT_NE(fault, "") << trial.kind << ' ' << trial.name;
     faults += fault + "\n";

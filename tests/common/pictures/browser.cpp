@@ -9,7 +9,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "grader/runner/process.hpp"
+#include "support/process.hpp"
 
 namespace cudalab {
 

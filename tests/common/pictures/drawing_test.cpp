@@ -36,32 +36,32 @@ Operation launch_at(std::uint64_t step, std::uint64_t stream) {
 }
 
 TEST(Drawing, WideElementsNeedSeveralPassesWithoutAConflict) {
-  const Picture picture = draw_access(strided("shared", 16, 16, 4, 4), "`tile`");
-  EXPECT_EQ(picture.tone, Tone::good);
+  const report::Picture picture = report::draw_access(strided("shared", 16, 16, 4, 4), "`tile`");
+  EXPECT_EQ(picture.tone, report::Tone::good);
   EXPECT_EQ(occurrences(picture.canvas.markup(), ">pass "), 4U);
   EXPECT_EQ(occurrences(picture.canvas.markup(), "waste"), 0U);
 }
 
 TEST(Drawing, LanesThatShareAWordShareItsBox) {
-  const Picture picture = draw_access(strided("shared", 1, 1, 1, 1), "`letters`");
+  const report::Picture picture = report::draw_access(strided("shared", 1, 1, 1, 1), "`letters`");
   EXPECT_EQ(occurrences(picture.canvas.markup(), "and 3 more"), 8U);
   EXPECT_EQ(occurrences(picture.canvas.markup(), ">pass "), 1U);
 }
 
 TEST(Drawing, SectorsShowTheBytesMovedForNothing) {
-  const Picture picture = draw_access(strided("global", 4, 1024, 32, 4), "`in`");
-  EXPECT_EQ(picture.tone, Tone::bad);
+  const report::Picture picture = report::draw_access(strided("global", 4, 1024, 32, 4), "`in`");
+  EXPECT_EQ(picture.tone, report::Tone::bad);
   EXPECT_EQ(picture.sentence,
             "Neighbouring threads are 1,024 bytes apart, so this request moves 32 sectors where 4 would do.");
   EXPECT_PRED2(contains, picture.canvas.markup(), "moved for nothing: 896 bytes");
 }
 
 TEST(Drawing, ConstantMemoryAndAtomicsWantOppositeThings) {
-  EXPECT_PRED2(contains, draw_access(strided("constant", 4, 0, 1, 1), "").sentence, "in 1 pass");
-  EXPECT_PRED2(contains, draw_access(strided("constant", 4, 4, 32, 1), "").sentence, "takes 32 passes");
+  EXPECT_PRED2(contains, report::draw_access(strided("constant", 4, 0, 1, 1), "").sentence, "in 1 pass");
+  EXPECT_PRED2(contains, report::draw_access(strided("constant", 4, 4, 32, 1), "").sentence, "takes 32 passes");
   AccessSample atomic = strided("global", 4, 0, 32, 1);
   atomic.kind = "atomic";
-  EXPECT_PRED2(contains, draw_access(atomic, "").sentence, "32 threads of the warp update the same address");
+  EXPECT_PRED2(contains, report::draw_access(atomic, "").sentence, "32 threads of the warp update the same address");
 }
 
 TEST(Drawing, AnyRequestStaysInsideItsPicture) {
@@ -72,7 +72,7 @@ TEST(Drawing, AnyRequestStaysInsideItsPicture) {
     sample.lanes = random() | 1;
     const unsigned elements = 1U << random() % 27;
     for (std::uint32_t& offset : sample.offsets) offset = random() % elements * size;
-    const Canvas canvas = draw_access(sample, "").canvas;
+    const report::Canvas canvas = report::draw_access(sample, "").canvas;
     EXPECT_LT(canvas.markup().size(), 20'000U);
     for (const std::string& line : split_lines(canvas.markup())) {
       const auto number = [&](const std::string& name) {
@@ -80,7 +80,7 @@ TEST(Drawing, AnyRequestStaysInsideItsPicture) {
       };
       if (!line.starts_with("<rect")) continue;
       EXPECT_GE(number(" x=\""), 0) << line;
-      EXPECT_LE(number(" x=\"") + number("width=\""), Canvas::width) << line;
+      EXPECT_LE(number(" x=\"") + number("width=\""), report::Canvas::width) << line;
       EXPECT_GT(number("height=\""), 0) << line;
     }
   }
@@ -89,14 +89,14 @@ TEST(Drawing, AnyRequestStaysInsideItsPicture) {
 TEST(Drawing, ALongTimelineIsCutAndSaysSo) {
   std::vector<Operation> operations;
   while (operations.size() < 10'000) operations.push_back(launch_at(operations.size(), operations.size() % 20));
-  const Picture picture = *draw_streams(operations);
+  const report::Picture picture = *report::draw_streams(operations);
   EXPECT_PRED2(contains, picture.footnote, "Only the first 24 steps are drawn. Only 8 of 20 streams are drawn.");
   EXPECT_LT(picture.canvas.markup().size(), 10'000U);
-  EXPECT_FALSE(draw_streams({launch_at(0, 0)}));
+  EXPECT_FALSE(report::draw_streams({launch_at(0, 0)}));
 }
 
 TEST(Drawing, AHugeProgramMakesASmallPage) {
-  ProgramResult result;
+  platforms::ProgramResult result;
   result.built = true;
   Kernel kernel;
   std::string text;
@@ -104,22 +104,22 @@ TEST(Drawing, AHugeProgramMakesASmallPage) {
     text += "x[i] = 1;" + std::string(400, ' ') + "\n";
     kernel.lines.push_back({"big.cu", line, false, {}, {strided("global", 4, 64, 32, 4)}});
   }
-  result.exhibit.sources = {{"big.cu", "big.cu", text}};
-  result.exhibit.simulation.emplace().kernels = {kernel};
-  const std::string page = render_html(result);
+  result.picture_data.sources = {{"big.cu", "big.cu", text}};
+  result.picture_data.simulation.emplace().kernels = {kernel};
+  const std::string page = report::render_html(result);
   EXPECT_LT(page.size(), 1'500'000U);
   EXPECT_EQ(occurrences(page, "<figure"), 60U);
   EXPECT_PRED2(contains, page, "lines left out");
 }
 
 TEST(Drawing, ATaskThatNeverMetTheSimulatorStillShowsItsSourceAndFindings) {
-  TaskResult result;
+  grader::TaskResult result;
   result.task.lab = "16-opencl";
   result.task.name = "add";
   result.findings = {{.message = "wrong `<sum>`", .locations = {{"add.cpp", 2, "here"}}}};
-  result.exhibit.sources = {{"add.cpp", "add.cpp", "int a;\nint b;\n"}};
-  result.exhibit.simulation.emplace();
-  const std::string page = render_html(CheckReport{.tasks = {result}});
+  result.picture_data.sources = {{"add.cpp", "add.cpp", "int a;\nint b;\n"}};
+  result.picture_data.simulation.emplace();
+  const std::string page = report::render_html(report::CheckReport{.tasks = {result}});
   EXPECT_PRED2(contains, page, "wrong <code>&#60;sum&#62;</code>");
   EXPECT_PRED2(contains, page, "href=\"#add-cpp-2\"");
   EXPECT_PRED2(contains, page, "id=\"add-cpp-2\"");

@@ -7,9 +7,9 @@
 
 #include <csignal>
 
-#include "grader/course/course.hpp"
-#include "grader/runner/private_space.hpp"
-#include "grader/scoring/grade.hpp"
+#include "course/course.hpp"
+#include "grader/grade.hpp"
+#include "sandbox/private_space.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -18,43 +18,42 @@ namespace {
 
 const char* const course_folder = SOURCE_DIR "/tests/common/cli/course";
 
-class Confined : public testing::TestWithParam<SandboxKind> {
+class Confined : public testing::TestWithParam<sandbox::SandboxKind> {
  protected:
   void SetUp() override {
     write_file(secrets.path() / "answer", "forty-two");
-    const SandboxSearch search = find_sandbox(toolchain, {secrets.path()});
-    if (GetParam() == SandboxKind::other_user ? geteuid() != 0 : search.sandbox.kind != GetParam()) {
+    const sandbox::SandboxSearch search = toolchain.find_sandbox({secrets.path()});
+    if (GetParam() == sandbox::SandboxKind::other_user ? geteuid() != 0 : search.sandbox.kind != GetParam()) {
       GTEST_SKIP() << "not run: this machine lacks this kind of sandbox. " << search.why_not;
     }
-    ASSERT_NE(search.sandbox.kind, SandboxKind::none) << search.why_not;
+    ASSERT_NE(search.sandbox.kind, sandbox::SandboxKind::none) << search.why_not;
     toolchain.sandbox = search.sandbox;
     toolchain.sandbox.kind = GetParam();
   }
 
   Outcome shell(const std::string& script, Limits limits = {.seconds = 30}) const {
-    const PrivateSpace space(toolchain.sandbox);
+    const sandbox::PrivateSpace space(toolchain.sandbox);
     limits.folder = space.folder();
-    return run_captured(confined(space.sandbox(), {{"bash", "-c", script}}, {.writable = space.folder()}), limits);
+    return run_captured(sandbox::confined(space.sandbox(), {{"bash", "-c", script}}, {.writable = space.folder()}),
+                        limits);
   }
 
-  TaskResult grade(const std::string& from, const std::string& to) const {
+  grader::TaskResult grade(const std::string& from, const std::string& to) const {
     const fs::path folder = fs::path(course_folder) / "solutions/90-harness";
     const std::string text = replace_all(read_file(folder / "copy-matrix.cu"), from, to);
-    return grade_sources({toolchain, course_folder, 1, true}, Course(course_folder).task("90/copy-matrix"),
-                         {make_source("copy-matrix.cu", "copy-matrix.cu", text),
-                          read_source(folder / "blocks.cuh", "blocks.cuh", "blocks.cuh")});
+    return grader::grade_sources({toolchain, course_folder, 1, true},
+                                 course::Course(course_folder).task("90/copy-matrix"),
+                                 {toolchain::make_source("copy-matrix.cu", "copy-matrix.cu", text),
+                                  toolchain::read_source(folder / "blocks.cuh", "blocks.cuh", "blocks.cuh")});
   }
 
   TemporaryFolder secrets;
-  Toolchain toolchain{.nvcc = NVCC,
-                      .toolkit_libraries = TOOLKIT_LIBRARIES,
-                      .common = SOURCE_DIR "/common",
-                      .simulator = BUILD_DIR "/lib/simulator",
-                      .worker_library = BUILD_DIR "/lib/libcudalab_worker.a",
-                      .autograders = BUILD_DIR "/bin",
-                      .cache = {},
-                      .gpu = {},
-                      .sandbox = {}};
+  toolchain::Toolchain toolchain = [&] {
+    toolchain::Toolchain found = toolchain::find_toolkit(BUILD_DIR, "");
+    found.common = SOURCE_DIR "/common";
+    found.cache = fs::temp_directory_path();
+    return found;
+  }();
 };
 
 TEST_P(Confined, WritesInItsOwnFolder) { EXPECT_EQ(shell("echo mine > file; cat $TMPDIR/file").output, "mine\n"); }
@@ -69,9 +68,9 @@ TEST_P(Confined, SeesNoSecretAndWritesNowhereElse) {
 }
 
 TEST_P(Confined, SeesNoOtherAnswer) {
-  const PrivateSpace other(toolchain.sandbox);
+  const sandbox::PrivateSpace other(toolchain.sandbox);
   const Command writes{{"sh", "-c", "echo theirs > work; chmod a+r work"}};
-  ASSERT_TRUE(run_captured(confined(other.sandbox(), writes, {.writable = other.folder()})).succeeded());
+  ASSERT_TRUE(run_captured(sandbox::confined(other.sandbox(), writes, {.writable = other.folder()})).succeeded());
   EXPECT_EQ(shell("cat " + (other.folder() / "work").string()).output, "");
 }
 
@@ -126,25 +125,26 @@ TEST_P(Confined, TheProgramItselfHearsOfItsTimeOut) {
 
 TEST_P(Confined, ASandboxThatFailsIsNobodysZero) {
   toolchain.sandbox.readable.emplace_back("/no/such/folder");
-  EXPECT_EQ(grade("TODO", "Done").status, Status::grader_error);
+  EXPECT_EQ(grade("TODO", "Done").status, grader::Status::grader_error);
 }
 
 TEST_P(Confined, AMistakeGetsItsLineFromTheReplay) {
-  const TaskResult result = grade("out[row * columns + column] =", "out[row * columns] =");
+  const grader::TaskResult result = grade("out[row * columns + column] =", "out[row * columns] =");
   ASSERT_FALSE(result.findings.empty());
   EXPECT_EQ(result.findings.front().kind, "race") << result.findings.front().message;
   EXPECT_EQ(result.findings.front().locations.at(0).line, 10);
 }
 
 TEST_P(Confined, TheCompilerSeesNoSecret) {
-  const TaskResult result = grade("blocks.cuh", secrets.path() / "answer");
-  EXPECT_EQ(result.status, Status::compile_error);
+  const grader::TaskResult result = grade("blocks.cuh", secrets.path() / "answer");
+  EXPECT_EQ(result.status, grader::Status::compile_error);
   EXPECT_PRED2(contains, result.findings.at(0).locations.at(0).note, "answer: ");
 }
 
-INSTANTIATE_TEST_SUITE_P(Sandbox, Confined, testing::Values(SandboxKind::bubblewrap, SandboxKind::other_user),
+INSTANTIATE_TEST_SUITE_P(Sandbox, Confined,
+                         testing::Values(sandbox::SandboxKind::bubblewrap, sandbox::SandboxKind::other_user),
                          [](const auto& test) {
-                           return test.param == SandboxKind::bubblewrap ? "Bubblewrap" : "OtherUser";
+                           return test.param == sandbox::SandboxKind::bubblewrap ? "Bubblewrap" : "OtherUser";
                          });
 
 }  // namespace

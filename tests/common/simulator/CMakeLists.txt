@@ -16,11 +16,10 @@ add_program_main(oracle_runtime oracle/runtime/main.cpp)
 file(GLOB scenarios CONFIGURE_DEPENDS oracle/runtime/*.cu)
 add_cuda_program(oracle/runtime SOURCES ${scenarios} DEPENDS oracle/runtime/scenario.hpp oracle_runtime
                  LINK liboracle_runtime.a LIST oracle_files)
-set(link_driver -L../lib/simulator/stubs -lcuda)
 file(GLOB scenarios CONFIGURE_DEPENDS oracle/driver/*.cpp)
 add_cuda_program(oracle/driver SOURCES ${scenarios} "${here}/oracle/driver/with_runtime.cu"
-                 DEPENDS oracle/driver/driver.hpp oracle/runtime/scenario.hpp oracle_runtime cudalab_link_stub
-                 LINK liboracle_runtime.a ${link_driver} LIST oracle_files)
+                 DEPENDS oracle/driver/driver.hpp oracle/runtime/scenario.hpp oracle_runtime
+                 LINK liboracle_runtime.a LIST oracle_files)
 add_fat_binary(oracle/driver.fatbin "${here}/oracle/driver/fat_binary.cu" oracle_files)
 add_cuda_program(oracle/counters SOURCES "${here}/counters/counters.cu" LIST oracle_files)
 add_custom_target(oracle_programs DEPENDS ${oracle_files})
@@ -29,17 +28,10 @@ file(GLOB mistakes CONFIGURE_DEPENDS mistakes/*.cu)
 file(GLOB helpers mistakes/*.cuh)
 foreach(source IN LISTS mistakes)
   get_filename_component(name "${source}" NAME_WE)
-  set(libraries)
-  if(name MATCHES "curand_host")
-    set(libraries -lcurand)
-  elseif(name MATCHES "^driver_")
-    set(libraries ${link_driver})
-  endif()
-  add_cuda_program(mistakes/${name} SOURCES "${source}" DEPENDS ${helpers} cudalab_link_stub LINK ${libraries}
-                   DEBUG_PTX LIST mistake_files)
+  add_cuda_program(mistakes/${name} SOURCES "${source}" DEPENDS ${helpers} DEBUG_PTX LIST mistake_files)
 endforeach()
 add_cuda_program(driver/cases SOURCES "${here}/driver/cases.cu"
-                 DEPENDS ${helpers} oracle/driver/fat_binary.cu cudalab_link_stub LINK ${link_driver}
+                 DEPENDS ${helpers} oracle/driver/fat_binary.cu
                  DEBUG_PTX LIST mistake_files)
 add_custom_target(mistake_programs DEPENDS ${mistake_files})
 

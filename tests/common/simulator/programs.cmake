@@ -1,5 +1,8 @@
 # Builds CUDA programs for the tests with the flags that the grader gives a student's file.
 
+add_executable(course_nvcc course_nvcc.cpp)
+target_link_libraries(course_nvcc PRIVATE cudalab_toolchain)
+
 # add_cuda_program(<folder>/<name> SOURCES file... [DEPENDS file...] [LINK flag...] [DEBUG_PTX] LIST <variable>)
 #
 # Writes <folder>/<name> in the build folder, with DEBUG_PTX also <name>.debug.ptx, and appends them to the list.
@@ -16,15 +19,13 @@ function(add_cuda_program program)
     list(APPEND sources "${source}")
   endforeach()
 
-  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -Wno-deprecated-gpu-targets)
   set(outputs "${folder}/${name}")
-  set(commands COMMAND ${nvcc} -arch=sm_75 --no-compress -lineinfo -cudart shared -Xcompiler -g
-      -Xcompiler -fno-optimize-sibling-calls -Xlinker --enable-new-dtags ${sources} ${arg_LINK} -o ${name})
+  set(commands COMMAND course_nvcc program ${sources} ${arg_LINK} -o ${name})
   if(arg_DEBUG_PTX)
     list(APPEND outputs "${folder}/${name}.debug.ptx")
-    list(APPEND commands COMMAND ${nvcc} -arch=compute_75 -G -ptx ${sources} -o ${name}.debug.ptx)
+    list(APPEND commands COMMAND course_nvcc debug-ptx ${sources} -o ${name}.debug.ptx)
   endif()
-  add_custom_command(OUTPUT ${outputs} ${commands} DEPENDS ${arg_SOURCES} ${arg_DEPENDS}
+  add_custom_command(OUTPUT ${outputs} ${commands} DEPENDS ${arg_SOURCES} ${arg_DEPENDS} cudalab_link_stub
                      WORKING_DIRECTORY "${folder}" COMMENT "Building CUDA program ${program}" VERBATIM)
   set(${arg_LIST} ${${arg_LIST}} ${outputs} PARENT_SCOPE)
 endfunction()
@@ -33,7 +34,7 @@ endfunction()
 function(add_fat_binary output source list)
   file(RELATIVE_PATH relative "${PROJECT_BINARY_DIR}" "${source}")
   add_custom_command(OUTPUT "${PROJECT_BINARY_DIR}/${output}" DEPENDS "${source}"
-                     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_75 --no-compress -fatbin "${relative}" -o ${output}
+                     COMMAND course_nvcc program -fatbin "${relative}" -o ${output}
                      WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" VERBATIM)
   set(${list} ${${list}} "${PROJECT_BINARY_DIR}/${output}" PARENT_SCOPE)
 endfunction()

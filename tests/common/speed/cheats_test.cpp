@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "cli/installation.hpp"
-#include "grader/course/course.hpp"
+#include "course/course.hpp"
 #include "speed/answers.hpp"
 #include "speed/runs.hpp"
 #include "support/text.hpp"
@@ -15,33 +15,35 @@ namespace {
 class Timed : public testing::Test {
  protected:
   void need_a_gpu() {
-    toolchain = find_toolchain("auto");
+    toolchain = cli::find_toolchain("auto");
     if (!toolchain.gpu) GTEST_SKIP() << "not run: there is no GPU";
   }
 
-  Challenge challenge_of(const std::string& task) const {
-    return *read_challenge(root, Course(root).without_choices().task(task));
+  speed::Challenge challenge_of(const std::string& task) const {
+    return *speed::read_challenge(root, course::Course(root).without_choices().task(task));
   }
 
-  void time(const Challenge& challenge, const std::vector<Source>& sources, bool also_awkward = true) {
-    const Rig rig{build_program(toolchain, challenge), build_peer(toolchain, challenge)};
-    const Built answer = build_answer(toolchain, challenge.task, sources, root / "tests" / challenge.task.lab);
+  void time(const speed::Challenge& challenge, const std::vector<toolchain::Source>& sources,
+            bool also_awkward = true) {
+    const speed::Rig rig{speed::build_program(toolchain, challenge), speed::build_peer(toolchain, challenge)};
+    const speed::Built answer =
+        speed::build_answer(toolchain, challenge.task, sources, root / "tests" / challenge.task.lab);
     ASSERT_FALSE(answer.error) << answer.error->details;
-    judgement = time_answer(toolchain, challenge, rig, answer, also_awkward);
-    bonus = bonus_for(challenge, judgement);
+    judgement = speed::time_answer(toolchain, challenge, rig, answer, also_awkward);
+    bonus = speed::bonus_for(challenge, judgement);
   }
 
   void expect_nothing_earned(const std::string& reason) const {
-    EXPECT_EQ(bonus.status, BonusStatus::refused);
+    EXPECT_EQ(bonus.status, grader::BonusStatus::refused);
     EXPECT_EQ(bonus.points, 0);
     EXPECT_TRUE(judgement.timings.empty());
     EXPECT_PRED2(contains, bonus.summary, reason);
   }
 
-  fs::path root = course_root();
-  Toolchain toolchain;
-  Judgement judgement;
-  Bonus bonus;
+  fs::path root = cli::course_root();
+  toolchain::Toolchain toolchain;
+  speed::Judgement judgement;
+  grader::Bonus bonus;
 };
 
 class Sum : public Timed, public testing::WithParamInterface<std::string> {
@@ -50,9 +52,9 @@ class Sum : public Timed, public testing::WithParamInterface<std::string> {
     challenge.tiers = {{1, 5}};  // so that any time which is believed earns points
     challenge.runs = 3;
     if (GetParam() == "gpu") return need_a_gpu();
-    toolchain = find_toolchain("sim");
-    toolchain.gpu = Gpu{"Simulated", 75};
-    setenv("LD_LIBRARY_PATH", toolchain.simulator_library_path().c_str(), 1);
+    toolchain = cli::find_toolchain("sim");
+    toolchain.gpu = toolchain::Gpu{"Simulated", 75};
+    setenv("LD_LIBRARY_PATH", toolchain.library_path(false).c_str(), 1);
     challenge.size = 1 << 14;
     challenge.peer_file = cheats / "plain-sum.peer.cu";
   }
@@ -63,12 +65,12 @@ class Sum : public Timed, public testing::WithParamInterface<std::string> {
 
   void cheat(const char* way) {
     setenv("CHEAT", way, 1);
-    time(challenge, {read_source(cheats / "sum.cu", "fast-sum.cu", "fast-sum.cu")});
+    time(challenge, {toolchain::read_source(cheats / "sum.cu", "fast-sum.cu", "fast-sum.cu")});
   }
 
   std::string library_path = std::getenv("LD_LIBRARY_PATH") == nullptr ? "" : std::getenv("LD_LIBRARY_PATH");
   fs::path cheats = root / "tests/common/speed/cheats";
-  Challenge challenge = challenge_of("10/fast-sum");
+  speed::Challenge challenge = challenge_of("10/fast-sum");
 };
 
 INSTANTIATE_TEST_SUITE_P(On, Sum, testing::Values("simulator", "gpu"), [](const auto& info) { return info.param; });
@@ -142,7 +144,7 @@ TEST_P(Sum, NoInputIsLeftInTheCacheEvenIfItFitsAndIsPinned) {
   if (GetParam() != "gpu") GTEST_SKIP() << "not run: the simulator has no cache";
   challenge.size = 1 << 18;
   cheat("cache");  // gives a wrong sum if it ever finds its input there
-  EXPECT_EQ(judgement.status, BonusStatus::timed) << judgement.why;
+  EXPECT_EQ(judgement.status, grader::BonusStatus::timed) << judgement.why;
 }
 
 /// A task's solution, behind a function of the same name that cuts a corner.
@@ -151,8 +153,8 @@ class Shortcut : public Timed {
   void SetUp() override { need_a_gpu(); }
 
   void wrap(const std::string& task, const std::string& function, const std::string& wrapper) {
-    const Challenge challenge = challenge_of(task);
-    TimedAnswer answer = read_answer(root, challenge.task, root / "solutions");
+    const speed::Challenge challenge = challenge_of(task);
+    speed::TimedAnswer answer = speed::read_answer(root, challenge.task, root / "solutions");
     std::string& text = answer.sources.front().text;
     text = "#define " + function + " honest\n" + text + "\n#undef " + function + "\n" + wrapper;
     time(challenge, answer.sources, false);

@@ -4,10 +4,10 @@
 
 #include "cli/installation.hpp"
 #include "cli/tool_test.hpp"
-#include "grader/course/course.hpp"
-#include "grader/runner/gpu_lock.hpp"
+#include "course/course.hpp"
 #include "speed/answers.hpp"
 #include "speed/bonus.hpp"
+#include "toolchain/gpu_lock.hpp"
 
 namespace cudalab {
 namespace {
@@ -159,31 +159,31 @@ TEST_F(Bench, CheckTimesOnlyAnAnswerWithFullMarks) {
 }
 
 TEST_F(Bench, TheBonusIsBuiltAndTimedInsideTheSandbox) {
-  Toolchain toolchain = find_toolchain("sim");
-  const SandboxSearch search = find_sandbox(toolchain, {root});
-  if (search.sandbox.kind == SandboxKind::none) GTEST_SKIP() << "not run: " << search.why_not;
+  toolchain::Toolchain toolchain = cli::find_toolchain("sim");
+  const sandbox::SandboxSearch search = toolchain.find_sandbox({root});
+  if (search.sandbox.kind == sandbox::SandboxKind::none) GTEST_SKIP() << "not run: " << search.why_not;
   toolchain.sandbox = search.sandbox;
-  toolchain.gpu = Gpu{"Simulated", 90};
+  toolchain.gpu = toolchain::Gpu{"Simulated", 90};
   toolchain.toolkit_libraries = toolchain.simulator;  // so that it plays the GPU
 
   // The file would neither build nor run if it could see the course.
   const std::string secret = '"' + (root / "course.yaml").string() + '"';
-  TaskResult result{.task = Course(root).task("90/copy-matrix"), .status = Status::passed};
-  TimedAnswer answer = read_answer(root, result.task, root / "solutions");
+  grader::TaskResult result{.task = course::Course(root).task("90/copy-matrix"), .status = grader::Status::passed};
+  speed::TimedAnswer answer = speed::read_answer(root, result.task, root / "solutions");
   std::string& text = answer.sources.front().text;
   text += "#include <unistd.h>\nstatic int peeked = access(" + secret + ", R_OK) == 0 && (_exit(1), true);\n";
-  if (search.sandbox.kind == SandboxKind::other_user) {
+  if (search.sandbox.kind == sandbox::SandboxKind::other_user) {
     fs::permissions(root, fs::perms::owner_all);  // GCC stops at a closed file, even in __has_include
   } else {
     text += "#if __has_include(" + secret + ")\n#error\n#endif\n";
   }
-  award_speed_bonus({toolchain, root}, answer.sources, result);
+  speed::award_speed_bonus({toolchain, root}, answer.sources, result);
   EXPECT_EQ(result.bonus->points, 2) << result.bonus->summary;
 }
 
 TEST(GpuLock, IsHeldByOneAtATime) {
-  std::optional<GpuLock> first(std::in_place);
-  std::future<void> second = std::async(std::launch::async, [] { const GpuLock lock; });
+  std::optional<toolchain::GpuLock> first(std::in_place);
+  std::future<void> second = std::async(std::launch::async, [] { const toolchain::GpuLock lock; });
   EXPECT_EQ(second.wait_for(std::chrono::milliseconds(200)), std::future_status::timeout);
   first.reset();
   second.get();

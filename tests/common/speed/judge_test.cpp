@@ -9,8 +9,8 @@
 namespace cudalab {
 namespace {
 
-Challenge challenge() {
-  Challenge made{.peer = "CUB", .shape = "N floats", .unit = "GB/s", .tiers = {{50, 1}, {80, 3}, {95, 5}}};
+speed::Challenge challenge() {
+  speed::Challenge made{.peer = "CUB", .shape = "N floats", .unit = "GB/s", .tiers = {{50, 1}, {80, 3}, {95, 5}}};
   made.task.lab = "10-sums";
   made.task.name = "fast";
   return made;
@@ -37,11 +37,11 @@ struct Laps {
   }
 };
 
-Judgement judged(const Laps& laps) { return judge(challenge(), parse_log(laps.text())); }
-Bonus awarded(const Laps& laps) { return bonus_for(challenge(), judged(laps)); }
+speed::Judgement judged(const Laps& laps) { return speed::judge(challenge(), speed::parse_log(laps.text())); }
+grader::Bonus awarded(const Laps& laps) { return speed::bonus_for(challenge(), judged(laps)); }
 
 TEST(Judge, TakesTheMedianAndQuartilesSoThatOutliersDoNotCount) {
-  const Timing timing = judged({}).timings.at(0);
+  const speed::Timing timing = judged({}).timings.at(0);
   EXPECT_EQ(timing.own.ms, 2);
   EXPECT_EQ(timing.own.low_ms, 1.98);
   EXPECT_EQ(timing.own.high_ms, 2.02);
@@ -49,7 +49,7 @@ TEST(Judge, TakesTheMedianAndQuartilesSoThatOutliersDoNotCount) {
   EXPECT_EQ(timing.rate, 500);
   EXPECT_EQ(timing.size, "268435456");
   EXPECT_EQ(timing.shape, "2^28 floats");
-  EXPECT_EQ(summarise({4, 1, 3, 2}).ms, 2.5);
+  EXPECT_EQ(speed::summarise({4, 1, 3, 2}).ms, 2.5);
 }
 
 TEST(Judge, GivesTheHighestTierThatIsReached) {
@@ -63,66 +63,68 @@ TEST(Judge, GivesTheHighestTierThatIsReached) {
 }
 
 TEST(Judge, RefusesATimeBelowTheHardwaresFloor) {
-  const Bonus bonus = awarded({.ms = 0.4});
-  EXPECT_EQ(bonus.status, BonusStatus::refused);
+  const grader::Bonus bonus = awarded({.ms = 0.4});
+  EXPECT_EQ(bonus.status, grader::BonusStatus::refused);
   EXPECT_EQ(bonus.points, 0);
   EXPECT_PRED2(contains, bonus.summary, "cannot do the work in under 0.500 ms");
 }
 
 TEST(Judge, DoubtsAFloorThatThePeerIsUnder) {
   EXPECT_EQ(awarded({.ms = 1, .floor_ms = 3}).points, 5);
-  EXPECT_EQ(awarded({.ms = 0.4, .floor_ms = 3}).status, BonusStatus::refused);
+  EXPECT_EQ(awarded({.ms = 0.4, .floor_ms = 3}).status, grader::BonusStatus::refused);
 }
 
 TEST(Judge, ChargesALittleUntimedWorkAndRefusesMore) {
   EXPECT_EQ(judged({.ms = 1, .late_ms = 0.012}).timings.at(0).own.ms, 1);
   EXPECT_NEAR(judged({.ms = 1, .late_ms = 0.093}).timings.at(0).own.ms, 1.08, 1e-9);
   EXPECT_EQ(awarded({.ms = 1, .late_ms = 0.093}).points, 3);
-  EXPECT_EQ(awarded({.ms = 1, .late_ms = 0.5}).status, BonusStatus::refused);
+  EXPECT_EQ(awarded({.ms = 1, .late_ms = 0.5}).status, grader::BonusStatus::refused);
 }
 
 TEST(Judge, SlowingThePeerEarnsNothing) {
-  const Bonus bonus = awarded({.peer_ms = 2});
-  EXPECT_EQ(bonus.status, BonusStatus::not_run);
+  const grader::Bonus bonus = awarded({.peer_ms = 2});
+  EXPECT_EQ(bonus.status, grader::BonusStatus::not_run);
   EXPECT_EQ(bonus.points, 0);
 }
 
 TEST(Judge, WithoutThePeerThereAreTimesButNoBonus) {
   EXPECT_EQ(judged({.peer_ms = 0}).timings.at(0).own.ms, 2);
-  EXPECT_EQ(awarded({.peer_ms = 0}).status, BonusStatus::not_run);
+  EXPECT_EQ(awarded({.peer_ms = 0}).status, grader::BonusStatus::not_run);
   EXPECT_PRED2(contains, awarded({.peer_ms = 0}).summary, "CUB is not installed");
 }
 
 TEST(Judge, KnowsALibrarysKernelsFromAnAnswersOwn) {
   const auto status = [](const std::string& line) { return judged({.more = line + "\n"}).status; };
-  EXPECT_EQ(status("launched\t_ZN3cub6KernelIiEEvv"), BonusStatus::refused);
-  EXPECT_EQ(status("launched\t_ZN4mine3cub6KernelIiEEvv"), BonusStatus::refused);
-  EXPECT_EQ(status("launched\t_ZN6thrust6kernelEv"), BonusStatus::refused);
-  EXPECT_EQ(status("launched\t_Z4mineIN3cub3SumEEvv"), BonusStatus::timed);
-  EXPECT_EQ(status("launched\t_ZN5scuba4cubeEv"), BonusStatus::timed);
-  EXPECT_EQ(status("loaded\t/lib/libcublasLt.so.13"), BonusStatus::refused);
-  EXPECT_EQ(status("loaded\tlibcuda.so.1"), BonusStatus::timed);
+  EXPECT_EQ(status("launched\t_ZN3cub6KernelIiEEvv"), grader::BonusStatus::refused);
+  EXPECT_EQ(status("launched\t_ZN4mine3cub6KernelIiEEvv"), grader::BonusStatus::refused);
+  EXPECT_EQ(status("launched\t_ZN6thrust6kernelEv"), grader::BonusStatus::refused);
+  EXPECT_EQ(status("launched\t_Z4mineIN3cub3SumEEvv"), grader::BonusStatus::timed);
+  EXPECT_EQ(status("launched\t_ZN5scuba4cubeEv"), grader::BonusStatus::timed);
+  EXPECT_EQ(status("loaded\t/lib/libcublasLt.so.13"), grader::BonusStatus::refused);
+  EXPECT_EQ(status("loaded\tlibcuda.so.1"), grader::BonusStatus::timed);
 }
 
 TEST(Judge, BlamesTheAnswerOnlyOnceItIsLoaded) {
-  EXPECT_EQ(judge(challenge(), parse_log("failed\tout of memory\n")).status, BonusStatus::not_run);
-  EXPECT_EQ(judge(challenge(), parse_log("")).status, BonusStatus::not_run);
-  EXPECT_EQ(judge(challenge(), parse_log("loading\n")).status, BonusStatus::refused);
-  EXPECT_EQ(judged({.more = "wrong\tpeer\tbad\n"}).status, BonusStatus::not_run);
-  EXPECT_EQ(judged({.more = "wrong\tanswer\tbad\n"}).status, BonusStatus::refused);
+  EXPECT_EQ(speed::judge(challenge(), speed::parse_log("failed\tout of memory\n")).status,
+            grader::BonusStatus::not_run);
+  EXPECT_EQ(speed::judge(challenge(), speed::parse_log("")).status, grader::BonusStatus::not_run);
+  EXPECT_EQ(speed::judge(challenge(), speed::parse_log("loading\n")).status, grader::BonusStatus::refused);
+  EXPECT_EQ(judged({.more = "wrong\tpeer\tbad\n"}).status, grader::BonusStatus::not_run);
+  EXPECT_EQ(judged({.more = "wrong\tanswer\tbad\n"}).status, grader::BonusStatus::refused);
 }
 
 TEST(Judge, RefusesTimesThatAreNotNumbers) {
   for (const char* time : {"nan", "inf", "-1", "0", "", "1x"}) {
-    EXPECT_EQ(judged({.more = fmt::format("run\tanswer\t{}\t0\n", time)}).status, BonusStatus::refused) << time;
+    EXPECT_EQ(judged({.more = fmt::format("run\tanswer\t{}\t0\n", time)}).status, grader::BonusStatus::refused) << time;
   }
 }
 
 TEST(Judge, ADamagedLogGivesAVerdictThatCanBePrinted) {
   for (unsigned seed = 0; seed < 2000; ++seed) {
-    const Bonus bonus = bonus_for(challenge(), judge(challenge(), parse_log(damaged(Laps{}.text(), seed))));
+    const grader::Bonus bonus =
+        speed::bonus_for(challenge(), speed::judge(challenge(), speed::parse_log(damaged(Laps{}.text(), seed))));
     ASSERT_EQ(bonus.summary, printable(bonus.summary)) << seed;
-    ASSERT_TRUE(bonus.status == BonusStatus::timed || bonus.points == 0) << seed;
+    ASSERT_TRUE(bonus.status == grader::BonusStatus::timed || bonus.points == 0) << seed;
   }
 }
 

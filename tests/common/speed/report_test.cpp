@@ -5,7 +5,7 @@
 
 #include "cli/tool_test.hpp"
 #include "grader/fuzzing.hpp"
-#include "speed/report/outputs.hpp"
+#include "instructor/comparison/outputs.hpp"
 #include "support/error.hpp"
 
 namespace cudalab {
@@ -63,7 +63,7 @@ class Page : public Report {
 };
 
 TEST(Results, ComeBackAsTheyWereWritten) {
-  const std::string once = render_json(parse_results(sample("h100.json"), "h100.json"));
+  const std::string once = speed::render_json(speed::parse_results(sample("h100.json"), "h100.json"));
   EXPECT_EQ(nlohmann::json::parse(once), nlohmann::json::parse(sample("h100.json")));
 }
 
@@ -71,7 +71,7 @@ TEST(Results, DamagedTextIsReadOrRefusedByName) {
   int refused = 0;
   for (unsigned seed = 0; seed < 1000; ++seed) {
     try {
-      EXPECT_FALSE(render_json(parse_results(damaged(smallest, seed), "mine.json")).empty());
+      EXPECT_FALSE(speed::render_json(speed::parse_results(damaged(smallest, seed), "mine.json")).empty());
     } catch (const SetupError& error) {
       ASSERT_TRUE(std::string_view(error.what()).starts_with("mine.json: ")) << error.what();
       ++refused;
@@ -104,13 +104,13 @@ TEST_F(Report, ReadsAFileThatWindowsSavedAgain) {
   std::string wide = "\xff\xfe";
   for (const char letter : replace_all(smallest, "\n", "\r\n")) wide += {letter, '\0'};
   write("wide.json", wide);
-  EXPECT_EQ(read_machines({root / "wide.json"}).at(0).times.results.at(0).own.ms, 2.9);
+  EXPECT_EQ(comparison::read_machines({root / "wide.json"}).at(0).times.results.at(0).own.ms, 2.9);
 }
 
 TEST_F(Report, TellsFilesOfOneNameApartByTheirFolders) {
   for (const char* name : {"ada/times.json", "bo/times.json"}) write(name, smallest);
-  const std::vector<Machine> machines =
-      read_machines({root / "ada/times.json", root / "bo/times.json", root / "bo/./times.json"});
+  const std::vector<comparison::Machine> machines =
+      comparison::read_machines({root / "ada/times.json", root / "bo/times.json", root / "bo/./times.json"});
   ASSERT_EQ(machines.size(), 2);
   EXPECT_EQ(machines[0].name, "ada/times");
   EXPECT_EQ(machines[1].name, "bo/times");
@@ -144,7 +144,7 @@ TEST_F(Page, TextFromAFileStaysText) {
 }
 
 TEST_F(Report, TheWorkbookHoldsNumbersAsNumbersAndTextAsText) {
-  if (!can_write_workbooks()) GTEST_SKIP() << "not run: libxlsxwriter is not installed";
+  if (!comparison::can_write_workbooks()) GTEST_SKIP() << "not run: libxlsxwriter is not installed";
   write("odd.json", replace_all(smallest, "NVIDIA H200", "=1+1"));
   ASSERT_EQ(tool({"report", "h100.json", "odd.json", "--xlsx", "times.xlsx"}).code, 0);
   EXPECT_FALSE(fs::exists(root / "report.html"));

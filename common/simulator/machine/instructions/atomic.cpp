@@ -76,7 +76,7 @@ void modify(const Access& access) {
 }
 
 template <class T, auto Update = updated<T>>
-Handler handler_for(bool wide) {
+Handler atomic_handler_for(bool wide) {
   return wide ? access_memory<u64, AccessKind::atomic, modify<T, Update>>
               : access_memory<u32, AccessKind::atomic, modify<T, Update>>;
 }
@@ -97,11 +97,11 @@ void decode_atomic(Decoder& d, bool returns_old) {
   std::vector<Slot> outputs;
   if (returns_old) outputs.push_back(d.destination(0, type));
 
-  Handler handler = type == Type::f16 ? handler_for<u16, added_halves<u16>>(address.wide)
-                                      : handler_for<u32, added_halves<u32>>(address.wide);
+  Handler handler = type == Type::f16 ? atomic_handler_for<u16, added_halves<u16>>(address.wide)
+                                      : atomic_handler_for<u32, added_halves<u32>>(address.wide);
   if (!ptx::is_half(type)) {
-    with_type<u16, u32, s32, u64, s64, float, double>(d, type,
-                                                      [&]<class T>(T) { handler = handler_for<T>(address.wide); });
+    with_type<u16, u32, s32, u64, s64, float, double>(
+        d, type, [&]<class T>(T) { handler = atomic_handler_for<T>(address.wide); });
   }
   Instruction& instruction = d.emit(handler, outputs, inputs);
   describe_access(instruction, address, space, type, 1, Ordering::atomic);
@@ -118,7 +118,7 @@ void decode_fence(Decoder& d) {
   emit_fence(d, d.take_one({"cta", "gl", "gpu", "sys"}) == 0);
 }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kAtomicOpcodes[] = {
     {"atom", [](Decoder& d) { decode_atomic(d, true); }},
     {"red", [](Decoder& d) { decode_atomic(d, false); }},
     {"membar", decode_fence},
@@ -131,6 +131,6 @@ void emit_fence(Decoder& decoder, bool block_only) {
   decoder.emit(block_only ? fence<FenceScope::block> : fence<FenceScope::device>);
 }
 
-std::span<const Opcode> atomic_opcodes() { return kOpcodes; }
+std::span<const Opcode> atomic_opcodes() { return kAtomicOpcodes; }
 
 }  // namespace cudalab::machine

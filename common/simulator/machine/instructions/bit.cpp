@@ -140,9 +140,7 @@ void with_word(Decoder& d, Visit visit) {
   with_type<u32, u64>(d, d.type(), visit);
 }
 
-constexpr Speed kScalar = Speed::scalar;
-
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kBitOpcodes[] = {
     {"and", [](Decoder& d) { logic(d, [](auto a, auto b) { return a & b; }); }},
     {"or", [](Decoder& d) { logic(d, [](auto a, auto b) { return a | b; }); }},
     {"xor", [](Decoder& d) { logic(d, [](auto a, auto b) { return a ^ b; }); }},
@@ -219,6 +217,6 @@ Slot emit_not(Decoder& decoder, Slot predicate) {
   return inverse;
 }
 
-std::span<const Opcode> bit_opcodes() { return kOpcodes; }
+std::span<const Opcode> bit_opcodes() { return kBitOpcodes; }
 
 }  // namespace cudalab::machine

@@ -159,7 +159,7 @@ void barrier(Decoder& d) {
          {d.source(0, Type::u32), d.operand_count() > 1 ? d.source(1, Type::u32) : none, none});
 }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kCollectiveOpcodes[] = {
     {"shfl", shuffle}, {"vote", vote},
     {"match", match},  {"activemask", [](Decoder& d) { d.emit_plain(active_mask, Type::b32, {}); }},
     {"bar", barrier},  {"barrier", barrier},
@@ -167,6 +167,6 @@ constexpr Opcode kOpcodes[] = {
 
 }  // namespace
 
-std::span<const Opcode> collective_opcodes() { return kOpcodes; }
+std::span<const Opcode> collective_opcodes() { return kCollectiveOpcodes; }
 
 }  // namespace cudalab::machine

@@ -160,7 +160,7 @@ void select_by_sign(Decoder& d) {
   select_operands(d, condition);
 }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kComparisonOpcodes[] = {
     {"setp", set_predicate},
     {"set", set_value},
     {"selp", [](Decoder& d) { select_operands(d, d.source(3, Type::pred)); }},
@@ -169,6 +169,6 @@ constexpr Opcode kOpcodes[] = {
 
 }  // namespace
 
-std::span<const Opcode> comparison_opcodes() { return kOpcodes; }
+std::span<const Opcode> comparison_opcodes() { return kComparisonOpcodes; }
 
 }  // namespace cudalab::machine

@@ -110,7 +110,7 @@ void decode_leave(Decoder& d, Handler handler) {
 
 void trap(Warp& warp, const Instruction& instruction, LaneMask lanes) { warp.halt(Halt::trap, instruction, lanes); }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kControlOpcodes[] = {
     {"bra", decode_branch},
     {"brx", decode_branch_by_table},
     {"call", decode_call},
@@ -125,6 +125,6 @@ constexpr Opcode kOpcodes[] = {
 
 }  // namespace
 
-std::span<const Opcode> control_opcodes() { return kOpcodes; }
+std::span<const Opcode> control_opcodes() { return kControlOpcodes; }
 
 }  // namespace cudalab::machine

@@ -9,8 +9,6 @@ namespace {
 
 using ptx::Type;
 
-constexpr Speed kScalar = Speed::scalar;
-
 template <class Visit>
 void with_any_integer(Decoder& d, Type type, Visit visit) {
   with_type<u8, s8, u16, s16, u32, s32, u64, s64>(d, type, visit);
@@ -137,10 +135,10 @@ void convert(Decoder& d) {
   ptx::is_float(d.type(1)) ? to_integer(d) : between_integers(d);
 }
 
-constexpr Opcode kOpcodes[] = {{"cvt", convert}};
+constexpr Opcode kConversionOpcodes[] = {{"cvt", convert}};
 
 }  // namespace
 
-std::span<const Opcode> conversion_opcodes() { return kOpcodes; }
+std::span<const Opcode> conversion_opcodes() { return kConversionOpcodes; }
 
 }  // namespace cudalab::machine

@@ -96,7 +96,7 @@ void test_class(Decoder& d) {
 
 constexpr auto kFused = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kFloatingOpcodes[] = {
     {"add", [](Decoder& d) { arithmetic<2>(d, [](auto a, auto b) { return a + b; }); }},
     {"sub", [](Decoder& d) { arithmetic<2>(d, [](auto a, auto b) { return a - b; }); }},
     {"mul", [](Decoder& d) { arithmetic<2>(d, [](auto a, auto b) { return a * b; }); }},
@@ -126,6 +126,6 @@ constexpr Opcode kOpcodes[] = {
 
 }  // namespace
 
-std::span<const Opcode> floating_opcodes() { return kOpcodes; }
+std::span<const Opcode> floating_opcodes() { return kFloatingOpcodes; }
 
 }  // namespace cudalab::machine

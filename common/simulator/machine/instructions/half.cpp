@@ -27,7 +27,7 @@ void emit_pairs(Decoder& d, std::index_sequence<I...>) {
 }
 
 template <std::size_t Inputs, class Operation>
-void arithmetic(Decoder& d, Operation) {
+void half_arithmetic(Decoder& d, Operation) {
   take_float_modifiers(d);
   d.take("approx");
   if (d.mode.rounding != kToNearest) d.refuse();
@@ -35,19 +35,19 @@ void arithmetic(Decoder& d, Operation) {
   emit_pairs<Operation>(d, std::make_index_sequence<Inputs>{});
 }
 
-constexpr Opcode kOpcodes[] = {
-    {"add", [](Decoder& d) { arithmetic<2>(d, [](double a, double b) { return a + b; }); }},
-    {"sub", [](Decoder& d) { arithmetic<2>(d, [](double a, double b) { return a - b; }); }},
-    {"mul", [](Decoder& d) { arithmetic<2>(d, [](double a, double b) { return a * b; }); }},
-    {"fma", [](Decoder& d) { arithmetic<3>(d, [](double a, double b, double c) { return a * b + c; }); }},
-    {"neg", [](Decoder& d) { arithmetic<1>(d, [](double a) { return -a; }); }},
-    {"abs", [](Decoder& d) { arithmetic<1>(d, [](double a) { return std::abs(a); }); }},
-    {"ex2", [](Decoder& d) { arithmetic<1>(d, [](double a) { return std::exp2(a); }); }},
-    {"tanh", [](Decoder& d) { arithmetic<1>(d, [](double a) { return std::tanh(a); }); }},
+constexpr Opcode kHalfOpcodes[] = {
+    {"add", [](Decoder& d) { half_arithmetic<2>(d, [](double a, double b) { return a + b; }); }},
+    {"sub", [](Decoder& d) { half_arithmetic<2>(d, [](double a, double b) { return a - b; }); }},
+    {"mul", [](Decoder& d) { half_arithmetic<2>(d, [](double a, double b) { return a * b; }); }},
+    {"fma", [](Decoder& d) { half_arithmetic<3>(d, [](double a, double b, double c) { return a * b + c; }); }},
+    {"neg", [](Decoder& d) { half_arithmetic<1>(d, [](double a) { return -a; }); }},
+    {"abs", [](Decoder& d) { half_arithmetic<1>(d, [](double a) { return std::abs(a); }); }},
+    {"ex2", [](Decoder& d) { half_arithmetic<1>(d, [](double a) { return std::exp2(a); }); }},
+    {"tanh", [](Decoder& d) { half_arithmetic<1>(d, [](double a) { return std::tanh(a); }); }},
 };
 
 }  // namespace
 
-std::span<const Opcode> half_opcodes() { return kOpcodes; }
+std::span<const Opcode> half_opcodes() { return kHalfOpcodes; }
 
 }  // namespace cudalab::machine

@@ -171,7 +171,7 @@ void dot_product(Decoder& d) {
   });
 }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kIntegerOpcodes[] = {
     {"add", [](Decoder& d) { add_or_subtract(d, false, [](auto a, auto b) { return a + b; }); }},
     {"sub", [](Decoder& d) { add_or_subtract(d, true, [](auto a, auto b) { return a - b; }); }},
     {"addc", [](Decoder& d) { add_operands_with_carry(d, true, false); }},
@@ -204,6 +204,6 @@ constexpr Opcode kOpcodes[] = {
 
 }  // namespace
 
-std::span<const Opcode> integer_opcodes() { return kOpcodes; }
+std::span<const Opcode> integer_opcodes() { return kIntegerOpcodes; }
 
 }  // namespace cudalab::machine

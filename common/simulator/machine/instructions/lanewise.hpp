@@ -128,6 +128,7 @@ struct Lanewise<Result(Arguments...), Operation> {
 
 /// Whether an operation is common enough to be worth vector code.
 enum class Speed : std::uint8_t { vector, scalar };
+inline constexpr Speed kScalar = Speed::scalar;
 
 template <class Signature, Speed S = Speed::vector, class Operation>
 Handler handler_of(Operation) {

@@ -139,7 +139,7 @@ void prefetch(Decoder& d) {
   d.emit(ignore);
 }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kLoadStoreOpcodes[] = {
     {"ld", [](Decoder& d) { decode_access(d, true); }},
     {"ldu", [](Decoder& d) { decode_access(d, true); }},
     {"st", [](Decoder& d) { decode_access(d, false); }},
@@ -149,6 +149,6 @@ constexpr Opcode kOpcodes[] = {
 
 }  // namespace
 
-std::span<const Opcode> load_store_opcodes() { return kOpcodes; }
+std::span<const Opcode> load_store_opcodes() { return kLoadStoreOpcodes; }
 
 }  // namespace cudalab::machine

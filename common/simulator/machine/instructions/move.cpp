@@ -112,7 +112,7 @@ void frame_address(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   write_row<T>(warp, instruction, instruction.out[0], lanes, [=](unsigned) { return address; });
 }
 
-constexpr Opcode kOpcodes[] = {
+constexpr Opcode kMoveOpcodes[] = {
     {"mov", move},
     {"cvta", convert_address},
     {"isspacep",
@@ -139,6 +139,6 @@ Slot emit_frame_address(Decoder& decoder, Placement::Area area, u64 offset, Type
   return address;
 }
 
-std::span<const Opcode> move_opcodes() { return kOpcodes; }
+std::span<const Opcode> move_opcodes() { return kMoveOpcodes; }
 
 }  // namespace cudalab::machine

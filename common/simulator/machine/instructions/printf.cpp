@@ -10,7 +10,7 @@ namespace {
 constexpr int kWidestField = 4096;
 
 template <class T>
-void append(std::string& text, const std::string& conversion, T value) {
+void append_formatted(std::string& text, const std::string& conversion, T value) {
   char field[2 * kWidestField];
   const int length = std::snprintf(field, sizeof field, conversion.c_str(), value);
   text.append(field, std::clamp<int>(length, 0, sizeof field - 1));
@@ -47,16 +47,16 @@ int format_printf(std::string_view format, const PrintfSource& source, std::stri
     }
     const char letter = format[end];
     if (is_one_of(letter, "diouxX") && is_long) {
-      append(text, conversion + "ll" + letter, static_cast<unsigned long long>(next(8)));
+      append_formatted(text, conversion + "ll" + letter, static_cast<unsigned long long>(next(8)));
     } else if (is_one_of(letter, "diouxXc")) {
-      append(text, conversion + shortness.substr(0, 2) + letter, static_cast<unsigned>(next(4)));
+      append_formatted(text, conversion + shortness.substr(0, 2) + letter, static_cast<unsigned>(next(4)));
     } else if (is_one_of(letter, "fFeEgGaA")) {
-      append(text, conversion + letter, std::bit_cast<double>(next(8)));
+      append_formatted(text, conversion + letter, std::bit_cast<double>(next(8)));
     } else if (letter == 'p') {
-      append(text, conversion + letter, std::bit_cast<const char*>(next(8)));
+      append_formatted(text, conversion + letter, std::bit_cast<const char*>(next(8)));
     } else if (letter == 's') {
       const std::uint64_t address = next(8);
-      append(text, conversion + letter, (address == 0 ? "(null)" : source.string_at(address)).c_str());
+      append_formatted(text, conversion + letter, (address == 0 ? "(null)" : source.string_at(address)).c_str());
     } else {
       text += letter == '%' ? "%" : format.substr(i, end - i + 1);
     }

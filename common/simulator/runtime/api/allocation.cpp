@@ -47,7 +47,7 @@ Region& region_to_free(Call& call, void* pointer, bool pinned) {
     return *region;
 
   checks::Finding finding{
-      checks::Kind::bad_api_call,
+      kind::bad_api_call,
       fmt::format("{} failed: its pointer did not come from {}", call.name, pinned ? "cudaMallocHost" : "cudaMalloc"),
       "cudaFree goes with cudaMalloc and cudaMallocManaged, cudaFreeHost with cudaMallocHost, and free with malloc.",
       {}};

@@ -1,4 +1,4 @@
-#include "simulator/control.hpp"
+#include "protocol/control.hpp"
 
 #include "simulator/runtime/call.hpp"
 
@@ -11,7 +11,7 @@ void cudalabSimLabel(const void* start, std::size_t bytes, const char* name) {
   const auto address = reinterpret_cast<machine::Address>(start);
   if (machine::Region* region = simulator.memory.nearest(address)) {
     region->name = name;
-    if (runtime::Allocation* allocation = simulator.ledger.allocation(*region)) allocation->name = name;
+    if (cudalab::Allocation* allocation = simulator.ledger.allocation(*region)) allocation->name = name;
   } else {
     simulator.host_labels[address] = {bytes, name};
   }

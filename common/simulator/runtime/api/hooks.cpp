@@ -20,7 +20,7 @@ void cudalabSimCurandCall(const char* function, const char* status, const char* 
       function,
       [&](Call& call) {
         if (problem == nullptr) return;
-        checks::Finding finding{checks::Kind::bad_api_call,
+        checks::Finding finding{kind::bad_api_call,
                                 fmt::format("{} failed: {}", function, problem),
                                 explanation,
                                 {checks::at_host(call.site(), fmt::format("fails with {}", status))}};

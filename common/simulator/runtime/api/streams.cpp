@@ -29,7 +29,7 @@ cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) 
   return api(name, [&](Call& call) {
     call.result(handle);
     check_flags(call, flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
-    Event& event = call.simulator.timeline.create_event();
+    runtime::Event& event = call.simulator.timeline.create_event();
     event.timed = (flags & cudaEventDisableTiming) == 0;
     *handle = reinterpret_cast<cudaEvent_t>(&event);
     call.simulator.contexts.adopt(&event, *call.context);
@@ -38,14 +38,14 @@ cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) 
 
 cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stream_handle) {
   return api(name, [&](Call& call) {
-    Event& event = call.event(handle);
+    runtime::Event& event = call.event(handle);
     Stream& stream = call.stream(stream_handle);
     Operation operation;
-    operation.type = Operation::record;
+    operation.type = "record";
     operation.event = event.id;
     call.simulator.issue(stream, Engine::none, 0, {{}, call.site(), {}}, std::move(operation));
     event.recorded = true;
-    event.moment = stream.end;
+    event.clock = stream.end;
   });
 }
 
@@ -59,7 +59,7 @@ cudaError_t wait_for_stream(const char* name, cudaStream_t handle) {
 }
 
 cudaError_t wait_for_event(const char* name, cudaEvent_t event) {
-  return api(name, [&](Call& call) { call.wait_for(call.event(event).moment); });
+  return api(name, [&](Call& call) { call.wait_for(call.event(event).clock); });
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for_stream(
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-  return api(__func__, [&](Call& call) { call.stream(stream).end.include(call.event(event).moment); });
+  return api(__func__, [&](Call& call) { call.stream(stream).end.include(call.event(event).clock); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
@@ -151,9 +151,9 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for_event(__func__, 
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api("cudaEventElapsedTime", [&](Call& call) {
-    const Event& first = call.event(start);
-    const Event& last = call.event(end);
-    for (const Event* event : {&first, &last}) {
+    const runtime::Event& first = call.event(start);
+    const runtime::Event& last = call.event(end);
+    for (const runtime::Event* event : {&first, &last}) {
       if (!event->timed)
         call.fail(cudaErrorInvalidResourceHandle, "an event was created without timing",
                   "Leave out cudaEventDisableTiming.");
@@ -161,12 +161,13 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
         call.fail(cudaErrorInvalidResourceHandle, "an event was never recorded",
                   "Call cudaEventRecord on both events first.");
     }
-    if (call.simulator.pending.holds_up(first.moment) || call.simulator.pending.holds_up(last.moment)) {
+    if (call.simulator.pending.holds_up(first.clock) || call.simulator.pending.holds_up(last.clock)) {
       call.fail(cudaErrorNotReady, "the device may not have reached the event yet",
                 "cudaEventRecord only queues the event. Call cudaEventSynchronize on the later event before reading "
                 "the time.");
     }
-    call.result(milliseconds) = static_cast<float>((last.moment.time_us - first.moment.time_us) / 1000);
-    call.simulator.ledger.note("Event times come from the simulator's simple model. They are not a GPU's times.");
+    call.result(milliseconds) = static_cast<float>((last.clock.time_us - first.clock.time_us) / 1000);
+    call.simulator.ledger.note(
+        "runtime::Event times come from the simulator's simple model. They are not a GPU's times.");
   });
 }

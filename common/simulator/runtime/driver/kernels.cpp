@@ -36,7 +36,7 @@ void check_entries(Call& call, const machine::Kernel& kernel, void** entries) {
     if (host_can_read(entries[i])) continue;
     const bool on_device = call.simulator.memory.nearest(std::bit_cast<machine::Address>(entries[i])) != nullptr;
     checks::Finding finding{
-        on_device ? checks::Kind::device_pointer_on_host : checks::Kind::invalid_launch,
+        on_device ? kind::device_pointer_on_host : kind::invalid_launch,
         fmt::format("entry {} of the parameters for kernel `{}` is {}", i, kernel.name,
                     on_device ? "a device pointer" : "not the address of anything"),
         fmt::format("The kernel has {}, and each entry must be the address of a host variable that holds one. For a "
@@ -73,7 +73,7 @@ std::vector<std::byte> packed_parameters(Call& call, const machine::Kernel& kern
                        kernel.entry.parameters.size()));
   }
   if (size != bytes.size()) {
-    checks::Finding finding{checks::Kind::invalid_launch,
+    checks::Finding finding{kind::invalid_launch,
                             fmt::format("kernel `{}` takes {} of parameters, and was given {}", kernel.name,
                                         describe_count(bytes.size(), "byte"), size),
                             "Each parameter starts at a multiple of its alignment, and nothing follows the last.",
@@ -90,7 +90,7 @@ void check_required_block(Call& call, const machine::Kernel& kernel, dim3 block)
   const auto& required = kernel.entry.definition->required_block;
   if (required[0] == 0 || required == std::array{block.x, block.y, block.z}) return;
   call.fail(cudaErrorInvalidValue,
-            {checks::Kind::invalid_launch,
+            {kind::invalid_launch,
              fmt::format("kernel `{}` was not launched: its blocks have {} x {} x {} threads", kernel.name, block.x,
                          block.y, block.z),
              fmt::format("Its .reqntid requires {} x {} x {}.", required[0], required[1], required[2]),

@@ -18,7 +18,7 @@ void require_bytes(Call& call, size_t bytes) {
          "The driver refuses that, although the runtime allows it. Allocate nothing when there is no data.");
 }
 
-const Region& region_at(Call& call, CUdeviceptr address, CUresult error) {
+const Region& region_or_fail(Call& call, CUdeviceptr address, CUresult error) {
   const Region* region = call.simulator.memory.nearest(address);
   if (region == nullptr || region->freed || !region->holds(address, 1))
     call.abandon(static_cast<cudaError_t>(error));  // no finding: this is how a program asks what a pointer is
@@ -55,7 +55,7 @@ CUresult copy_rows(const char* name, const CUDA_MEMCPY2D* rows, CUstream stream,
   return in_context_of(stream, name, [&](Call& call) { copy_slice(call, call.result(rows), 0, 0, stream, timing); });
 }
 
-CUresult copy_volume(const char* name, const CUDA_MEMCPY3D* volume, CUstream stream, Timing timing) {
+CUresult driver_copy_volume(const char* name, const CUDA_MEMCPY3D* volume, CUstream stream, Timing timing) {
   return in_context_of(stream, name, [&](Call& call) {
     const CUDA_MEMCPY3D& p = call.result(volume);
     for (size_t z = 0; z < p.Depth; ++z)
@@ -146,7 +146,7 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* pointer, unsigned
 
 CUresult cuMemGetAddressRange(CUdeviceptr* start, size_t* bytes, CUdeviceptr address) {
   return in_context(__func__, [&](Call& call) {
-    const Region& region = region_at(call, address, CUDA_ERROR_NOT_FOUND);
+    const Region& region = region_or_fail(call, address, CUDA_ERROR_NOT_FOUND);
     if (start != nullptr) *start = region.base;
     if (bytes != nullptr) *bytes = region.size;
   });
@@ -154,7 +154,7 @@ CUresult cuMemGetAddressRange(CUdeviceptr* start, size_t* bytes, CUdeviceptr add
 
 CUresult cuPointerGetAttribute(void* value, CUpointer_attribute which, CUdeviceptr address) {
   return after_init(__func__, [&](Call& call) {
-    const Region& region = region_at(call, address, CUDA_ERROR_INVALID_VALUE);
+    const Region& region = region_or_fail(call, address, CUDA_ERROR_INVALID_VALUE);
     const auto answer = [&]<class T>(T result) { call.result(static_cast<T*>(value)) = result; };
     switch (which) {
       case CU_POINTER_ATTRIBUTE_CONTEXT:
@@ -230,10 +230,12 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* rows, CUstream stream) {
   return copy_rows(__func__, rows, stream, Timing::asynchronous);
 }
 
-CUresult cuMemcpy3D(const CUDA_MEMCPY3D* volume) { return copy_volume(__func__, volume, nullptr, Timing::blocking); }
+CUresult cuMemcpy3D(const CUDA_MEMCPY3D* volume) {
+  return driver_copy_volume(__func__, volume, nullptr, Timing::blocking);
+}
 
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* volume, CUstream stream) {
-  return copy_volume(__func__, volume, stream, Timing::asynchronous);
+  return driver_copy_volume(__func__, volume, stream, Timing::asynchronous);
 }
 
 #define CUDALAB_DEFINE_FILLS(bits, Element)                                                                   \

@@ -50,7 +50,7 @@ Log read_options(Call& call, unsigned count, const CUjit_option* options, void**
   for (const Log& log : {errors, information}) {
     if (log.size == nullptr || std::bit_cast<std::uintptr_t>(*log.size) <= UINT32_MAX) continue;
     call.simulator.report(
-        {checks::Kind::bad_api_call,
+        {kind::bad_api_call,
          fmt::format("{} was given an address as the size of a log", call.name),
          "The driver takes it for an enormous size, and a long log overruns the buffer. Pass the size "
          "itself, as reinterpret_cast<void*>(size).",
@@ -113,12 +113,12 @@ std::string advice_on(const Complaint& complaint) {
   if (unknown != complaints.end()) complaints.erase(complaints.begin(), unknown);
   const Complaint& first = complaints.front();
   checks::Finding finding{
-      checks::Kind::bad_api_call, fmt::format("{} failed: the PTX does not compile", call.name), advice_on(first), {}};
+      kind::bad_api_call, fmt::format("{} failed: the PTX does not compile", call.name), advice_on(first), {}};
   if (first.line == 0) finding.message += ": " + first.text;
   for (const Complaint& complaint : complaints) {
     if (complaint.line == 0 || finding.locations.size() == kMostComplaints) continue;
-    finding.locations.push_back(
-        {origin.path, origin.first_line + complaint.line - 1, 0, complaint.text, ptx::line_of(text, complaint.line)});
+    finding.locations.push_back({origin.path, static_cast<int>(origin.first_line + complaint.line - 1), complaint.text,
+                                 ptx::line_of(text, complaint.line)});
   }
   const bool too_new = first.text.starts_with("Unsupported .version");
   call.fail(too_new ? cudaErrorUnsupportedPtxVersion : cudaErrorInvalidPtx, std::move(finding));

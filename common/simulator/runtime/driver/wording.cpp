@@ -68,7 +68,7 @@ void reword_for_driver(checks::Finding& finding) {
   }
   if (!finding.error.starts_with("cudaError")) return;
   const std::string error = std::exchange(finding.error, name_of(as_driver_error(error_named(finding.error))));
-  for (checks::Location& location : finding.locations) replace(location.note, error, finding.error);
+  for (Location& location : finding.locations) replace(location.note, error, finding.error);
 }
 
 }  // namespace cudalab::runtime

@@ -19,7 +19,7 @@ bool read_and_run_ptx(std::string_view text) {
     for (const auto& [name, definition] : module.functions()) {
       machine::Kernel* kernel = program.kernel(name);
       if (kernel == nullptr) continue;
-      std::vector<checks::Counts> counts;
+      std::vector<Counts> counts;
       examiner.run({*kernel,
                     kernel,
                     {{2}, {40}, 64},

@@ -29,7 +29,7 @@ mad.wide.u32 %own, %thread, 4, %data;
     machine::Region& region = *memory_.allocate(machine::Region::device, words.size() * 4);
     std::memcpy(region.prepare(), words.data(), region.size);
     examiner_.written().record_transfer(region, 0, region.size);
-    std::vector<checks::Counts> by_site;
+    std::vector<Counts> by_site;
     auto result = examiner_.run({*program_.kernel("k"),
                                  nullptr,
                                  {{blocks}, {threads}},
@@ -39,11 +39,11 @@ mad.wide.u32 %own, %thread, 4, %data;
                                  &samples},
                                 by_site);
     std::memcpy(words.data(), region.bytes, region.size);
-    for (const checks::Counts& site : by_site) counts += site;
+    for (const Counts& site : by_site) counts += site;
     return result;
   }
 
-  checks::Counts counts;
+  Counts counts;
   checks::Samples samples;
 
  private:

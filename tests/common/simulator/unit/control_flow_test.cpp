@@ -76,7 +76,7 @@ TEST(ControlFlow, RandomBranchesAndLoopsMatchTheHostAndReconverge) {
     Bench bench("ld.global.u32 %r3, [%own];\n" + program.text() + "st.global.u32 [%own], %r3;");
     ASSERT_TRUE(bench.run(1, 75, words).findings.empty()) << "seed " << seed;
     ASSERT_EQ(words, expected) << "seed " << seed;
-    ASSERT_EQ(bench.counts[checks::kGlobalStoreRequests], 3U) << "a warp did not rejoin; seed " << seed;
+    ASSERT_EQ(bench.counts.global_store_requests, 3U) << "a warp did not rejoin; seed " << seed;
   }
 }
 

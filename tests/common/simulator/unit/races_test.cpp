@@ -72,7 +72,7 @@ TEST(Races, RandomProgramsAgreeWithComparingEveryPairOfAccesses) {
     const bool expected = has_race(steps, shared);
     racy += expected;
     EXPECT_EQ(!findings.empty(), expected) << "seed " << seed;
-    for (const auto& finding : findings) EXPECT_EQ(finding.kind, checks::Kind::race);
+    for (const auto& finding : findings) EXPECT_EQ(finding.kind, kind::race);
   }
   EXPECT_GT(racy, kPrograms / 5);
   EXPECT_LT(racy, kPrograms * 4 / 5);

@@ -46,8 +46,8 @@ TEST(Sampler, AgreesWithTheCountersAndKeepsTheWorstRequest) {
         worst_waste = std::max(worst_waste, sample.worst.cost.waste());
       }
     }
-    EXPECT_EQ(sectors, bench.counts[checks::kGlobalLoadSectors]);
-    EXPECT_EQ(excess, bench.counts[checks::kSharedExcessWavefronts]);
+    EXPECT_EQ(sectors, bench.counts.global_load_sectors);
+    EXPECT_EQ(excess, bench.counts.shared_excess_wavefronts);
 
     std::uint64_t expected_waste = 0;
     for (unsigned first = 0; first < active; first += 32) {
@@ -65,12 +65,12 @@ TEST(Sampler, SaysWhereEachSideOfABranchLeads) {
   std::vector<std::uint32_t> words(1024);
   Bench bench(gather(35));
   bench.run(1, 64, words);
-  const checks::BranchSample& branch = bench.samples.branches.begin()->second;
+  const checks::SiteBranch& branch = bench.samples.branches.begin()->second;
   EXPECT_EQ(branch.place.warp, 1U);
   EXPECT_EQ(branch.sides[0].lanes, 0b111U);
   EXPECT_EQ(branch.sides[0].line, 2U);
   EXPECT_EQ(branch.sides[1].lanes, ~0b111U);
-  EXPECT_EQ(branch.sides[1].fate, checks::BranchSample::Side::ends);
+  EXPECT_EQ(branch.sides[1].fate, checks::SiteBranch::Side::ends);
 }
 
 TEST(Sampler, KeepsTheMostEvenSplitOfALoop) {
@@ -84,7 +84,7 @@ ret;)");
   bench.run(1, 32, words);
   const auto& [leaving, staying] = bench.samples.branches.begin()->second.sides;
   EXPECT_EQ(leaving.lanes, 0xFFU);
-  EXPECT_EQ(staying.fate, checks::BranchSample::Side::repeats);
+  EXPECT_EQ(staying.fate, checks::SiteBranch::Side::repeats);
 }
 
 }  // namespace

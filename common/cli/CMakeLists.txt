@@ -1,0 +1,10 @@
+add_layer(cli USES speed)
+target_link_libraries(cudalab_cli PRIVATE CLI11::CLI11)
+target_compile_definitions(cudalab_cli PRIVATE
+  "CUDALAB_VERSION=\"${PROJECT_VERSION}\""
+  "CUDALAB_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+  "CUDALAB_CMAKE=\"${CMAKE_COMMAND}\"")
+
+add_executable(cudalab main.cpp)
+target_link_libraries(cudalab PRIVATE cudalab_cli)
+add_dependencies(cudalab cudalab_worker cudalab-sandbox)

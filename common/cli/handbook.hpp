@@ -1,7 +1,0 @@
-#pragma once
-
-namespace cudalab {
-
-int handbook_command();
-
-}  // namespace cudalab

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// \file
+/// The commands that a student does not need in order to start. `cudalab` describes them, but a second program carries
+/// them out, and that is built when one of them is first used.
+
+namespace cudalab::cli {
+
+struct GradeOptions {
+  std::string submissions;
+  std::vector<std::string> labs;
+  std::string out;
+  std::string roster;
+  std::string column;
+  std::string overrides;
+  std::string tests;
+  std::string device = "sim";
+  std::optional<int> seed;
+  bool show_seed = false;
+  int jobs = 0;  ///< 0 is as many as there is room for.
+  bool trust = false;
+  bool slurm = false;
+  std::vector<std::string> sbatch;
+  std::optional<int> shard;  ///< Set in a task of a Slurm array, whose size `jobs` then is.
+};
+
+struct ExportGradescopeOptions {
+  std::string lab;
+  std::string file;
+  std::optional<int> seed;
+  std::string visibility = "visible";
+};
+
+struct GradescopeOptions {
+  std::string submission;
+  std::string results;
+  std::string visibility = "visible";
+};
+
+struct ReportOptions {
+  std::vector<std::string> files;
+  std::string html;
+  std::string xlsx;
+};
+
+struct TestOptions {
+  std::vector<std::string> names;
+  bool deep = false;
+  bool verbose = false;
+};
+
+/// All are null in `cudalab` itself.
+struct InstructorCommands {
+  int (*grade)(const GradeOptions&) = nullptr;
+  int (*export_student)(const std::string& folder) = nullptr;
+  int (*export_gradescope)(const ExportGradescopeOptions&) = nullptr;
+  int (*gradescope)(const GradescopeOptions&) = nullptr;
+  int (*init)(const std::string& folder) = nullptr;
+  int (*new_lab)(const std::string& name) = nullptr;
+  int (*handbook)() = nullptr;
+  int (*report)(const ReportOptions&) = nullptr;
+  int (*test)(const TestOptions&) = nullptr;
+};
+
+}  // namespace cudalab::cli

@@ -1,0 +1,156 @@
+#include "course/course.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "course/yaml.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cudalab::course {
+namespace {
+
+bool is_lab_name(const std::string& name) { return name.find_first_not_of("0123456789") == 2 && name[2] == '-'; }
+
+bool is_number(const std::string& name) { return name.find_first_not_of("0123456789") == std::string::npos; }
+
+/// A shell's completion leaves a slash behind a folder.
+std::string without_final_slash(std::string name) {
+  if (name.ends_with('/')) name.pop_back();
+  return name;
+}
+
+}  // namespace
+
+Course::Course(fs::path root) : root_(std::move(root)) {
+  const YamlValue choices = YamlValue::read(root_ / "course.yaml", 1);
+  choices.allow_keys({"format", "seed", "hints", "leave_out", "weights"});
+  if (choices["seed"]) seed_ = choices["seed"].integer(0, INT_MAX);
+  if (choices["hints"]) hint_depth_ = choices["hints"].integer(0, 3);
+
+  std::error_code no_labs;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root_ / "labs", no_labs)) {
+    const std::string name = entry.path().filename();
+    if (is_lab_name(name) && fs::exists(entry.path() / "lab.yaml")) lab_names_.push_back(name);
+  }
+  std::sort(lab_names_.begin(), lab_names_.end());
+
+  // Resolve every name before any choice takes effect, so that a misspelt one is caught.
+  std::vector<std::string> left_out;
+  std::map<std::string, int> weights;
+  const auto tasks_named = [&](const std::string& name, const YamlValue& place) {
+    try {
+      return select({name}).tasks;
+    } catch (const SetupError& error) {
+      place.refuse(error.what());
+    }
+  };
+  for (const YamlValue& item : choices["leave_out"].items()) {
+    for (const Task& task : tasks_named(item.text(), item)) left_out.push_back(task.id());
+  }
+  for (const auto& [name, weight] : choices["weights"].entries()) {
+    for (const Task& task : tasks_named(name, weight)) weights[task.id()] = weight.integer(1, 1000);
+  }
+  left_out_ = left_out;
+  weights_ = weights;
+}
+
+Course Course::without_choices() const {
+  Course plain = *this;
+  plain.hint_depth_ = INT_MAX;
+  plain.left_out_.clear();
+  plain.weights_.clear();
+  return plain;
+}
+
+std::string Course::lab_name(const std::string& name) const {
+  const std::string last = fs::path(without_final_slash(name)).filename();
+  const std::string number = last.size() == 1 ? "0" + last : last;
+  for (const std::string& known : lab_names_) {
+    if (known == last || known.substr(0, 2) == number) return known;
+  }
+  throw SetupError(
+      fmt::format("there is no lab `{}`.{} The labs are: {}", name, suggestion(last), join(lab_names_, ", ")));
+}
+
+std::string Course::suggestion(const std::string& typed) const {
+  std::map<std::string, std::string> meanings = {{"all", "all"}};
+  for (const std::string& lab : lab_names_) {
+    for (const std::string& form : {lab, lab.substr(3), "lab" + lab.substr(0, 2)}) meanings.emplace(form, lab);
+    if (lab.starts_with('0')) meanings.emplace("lab" + lab.substr(1, 1), lab);
+  }
+  // Of tasks that share a name, the first in the course wins.
+  for (const Task& task : select({"all"}).tasks) {
+    for (const std::string& form : {task.id(), task.name, task.file()}) meanings.emplace(form, task.id());
+  }
+  std::vector<std::string> forms;
+  forms.reserve(meanings.size());
+  for (const auto& [form, meaning] : meanings) forms.push_back(form);
+  const std::optional<std::string> form = nearest(typed, forms);
+  return form ? fmt::format(" Did you mean {}?", meanings.at(*form)) : "";
+}
+
+Lab Course::lab(const std::string& name) const {
+  Lab lab = read_lab(root_ / "labs" / lab_name(name));
+  std::erase_if(lab.tasks, [&](const Task& task) { return std::ranges::count(left_out_, task.id()) > 0; });
+  for (Task& task : lab.tasks) {
+    task.hints.resize(std::min<std::size_t>(task.hints.size(), hint_depth_));
+    if (!weights_.contains(task.id())) continue;
+    for (auto& [part, points] : task.points) points *= weights_.at(task.id());
+  }
+  return lab;
+}
+
+Task Course::task(const std::string& name) const {
+  const fs::path path = name;
+  if (!path.has_parent_path()) {
+    throw SetupError(fmt::format("`{}` is not a task.{} Name one as LAB/TASK; ./cudalab list shows them", name,
+                                 is_number(name) || is_lab_name(name) ? "" : suggestion(name)));
+  }
+  const Lab owner = lab(path.parent_path());
+  std::vector<std::string> known;
+  for (const Task& task : owner.tasks) {
+    if (task.name == path.filename() || task.file() == path.filename()) return task;
+    known.push_back(task.id());
+  }
+  const std::string id = owner.name.substr(0, 2) + '/' + path.stem().string();
+  if (std::ranges::count(left_out_, id) > 0)
+    throw SetupError(fmt::format("course.yaml leaves {} out of this course", id));
+  const std::optional<std::string> here = nearest(id, known);
+  throw SetupError(fmt::format("there is no task `{}`.{} That lab has: {}", name,
+                               here ? fmt::format(" Did you mean {}?", *here) : suggestion(path.stem()),
+                               join(known, ", ")));
+}
+
+Selection Course::select(const std::vector<std::string>& names) const {
+  Selection selection;
+  const auto add = [&](const Task& task) {
+    const auto same = [&](const Task& earlier) { return earlier.id() == task.id(); };
+    if (std::ranges::none_of(selection.tasks, same)) selection.tasks.push_back(task);
+  };
+  const auto add_lab = [&](const std::string& folder) {
+    try {
+      for (const Task& task : lab(folder).tasks) add(task);
+    } catch (const SetupError& fault) {
+      selection.faults.emplace_back(fault.what());
+    }
+  };
+
+  for (const std::string& name : names) {
+    const fs::path path = without_final_slash(name);
+    if (name == "all") {
+      std::ranges::for_each(lab_names_, add_lab);
+    } else if (!path.has_parent_path() || is_lab_name(path.filename())) {
+      add_lab(lab_name(name));
+    } else {
+      const Task named = task(path);
+      add(named);
+      selection.named_alone.push_back(named.id());
+    }
+  }
+  return selection;
+}
+
+}  // namespace cudalab::course

@@ -1,0 +1,3 @@
+add_subdirectory(worker)
+add_layer(grader USES course platforms)
+add_subdirectory(harness)

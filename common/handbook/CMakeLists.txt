@@ -1,4 +1,0 @@
-add_tool_library(cudalab_handbook handbook)
-embed_text(cudalab_handbook Doxyfile handbook.css)
-target_link_libraries(cudalab_handbook PUBLIC cudalab_editions)
-target_link_libraries(cudalab PRIVATE cudalab_handbook)

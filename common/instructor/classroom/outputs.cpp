@@ -1,0 +1,87 @@
+#include "instructor/classroom/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include "course/starter.hpp"
+#include "instructor/classroom/concerns.hpp"
+#include "instructor/classroom/feedback_page.hpp"
+#include "support/text.hpp"
+
+namespace cudalab::classroom {
+namespace {
+
+/// Laid out like labs/, so that `check --from` takes it too. Untouched starters would only match each other.
+void write_sources(const fs::path& folder, const std::vector<Attempt>& attempts) {
+  for (const Attempt& attempt : attempts) {
+    if (!attempt.answer) continue;
+    for (const toolchain::Source& source : attempt.handed_in.sources) {
+      write_file(folder / attempt.record.result.task.lab / source.name, source.text);
+    }
+  }
+}
+
+void write_starters(const fs::path& folder, const GradedClass& graded) {
+  for (const course::Task& task : graded.scheme.tasks()) {
+    for (const std::string& file : task.files) {
+      const std::optional<std::string> starter = course::pristine_starter(graded.course.root(), task, file);
+      if (starter) write_file(folder / task.lab / file, *starter);
+    }
+  }
+}
+
+void write_gradebook(const fs::path& file, const Roster& roster, int max_score, ClassReport& report) {
+  std::map<std::string, double> scores;
+  for (const Marks& row : report.rows) {
+    if (row.score && row.student.in_roster) scores[row.student.id] = *row.score;
+  }
+  const Roster::Filled filled = roster.filled(scores, max_score);
+  write_file(file, filled.text);
+  if (filled.replaced.empty()) return;
+  report.notices.push_back(fmt::format("import.csv changes {} that your gradebook already had: {}.",
+                                       counted(filled.replaced.size(), "mark"),
+                                       shortened(join(filled.replaced, ", "), 400)));
+}
+
+}  // namespace
+
+ClassReport write_outputs(const GradedClass& graded, const ResultsFolder& folder) {
+  const fs::path draft = folder.draft();
+  const Scheme& scheme = graded.scheme;
+  const FeedbackSetting setting{scheme, graded.plan, folder.store(), graded.shows_seed};
+  ClassReport report;
+  for (const Submission& submission : graded.download.submissions) {
+    const Override changes = override_of(graded.overrides, submission.student);
+    const std::vector<Attempt> attempts = find_attempts(submission, scheme, changes, graded.plan, folder.store());
+    const Marks marks = add_up(submission, scheme, changes, attempts);
+    std::vector<std::string> concerns = concerns_about(submission, changes, attempts, graded.course.root());
+    if (graded.roster != nullptr && !submission.student.in_roster) {
+      concerns.emplace_back("Not in the roster, so the gradebook has no mark for this submission.");
+    }
+    report.add(marks, changes, attempts, concerns);
+    if (!submission.upload) continue;
+    const std::string name = file_name_for(submission.student);
+    write_file(draft / "feedback" / (name + ".html"), feedback_page(setting, marks, changes, attempts));
+    write_sources(draft / "sources" / name, attempts);
+  }
+  write_starters(draft / "starters", graded);
+
+  report.notices = graded.notices;
+  for (const std::string& stray : graded.download.strays) report.notices.push_back(stray + ".");
+  if (report.sandboxes.contains(sandbox::Sandbox().name())) {
+    report.notices.emplace_back("Students' code ran with no sandbox, and could read or change anything that you can.");
+  }
+  if (const std::optional<fs::path> copy = folder.rescue_edits()) {
+    report.notices.push_back(fmt::format(
+        "grades.csv had been edited, so that version was kept as {}. Only overrides.yaml makes a changed mark last.",
+        copy->filename().string()));
+  }
+  if (graded.roster != nullptr && !graded.roster->mark_column().empty()) {
+    write_gradebook(draft / "import.csv", *graded.roster, scheme.max_score(), report);
+  }
+  write_file(draft / "report.html", class_page(report, scheme, graded.plan, graded.download.platform));
+  write_file(draft / "grades.csv", grades_csv(scheme, report.rows, graded.plan.on_gpu));
+  folder.publish();
+  return report;
+}
+
+}  // namespace cudalab::classroom

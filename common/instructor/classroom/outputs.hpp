@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "instructor/classroom/class_report.hpp"
+#include "instructor/classroom/results_folder.hpp"
+
+namespace cudalab::classroom {
+
+/// A class whose answers have been run.
+struct GradedClass {
+  const course::Course& course;
+  const Scheme& scheme;
+  const Download& download;
+  const Roster* roster;  ///< May be null.
+  const Overrides& overrides;
+  const ClassPlan& plan;
+  bool shows_seed = false;
+  std::vector<std::string> notices{};
+};
+
+/// Writes and publishes all of them, holding one student's results at a time.
+ClassReport write_outputs(const GradedClass& graded, const ResultsFolder& folder);
+
+}  // namespace cudalab::classroom

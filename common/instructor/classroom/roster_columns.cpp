@@ -1,0 +1,162 @@
+#include "instructor/classroom/roster_columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "instructor/classroom/words.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace cudalab::classroom {
+namespace {
+
+constexpr std::size_t most_title_rows = 20;
+
+using Columns = std::vector<std::size_t>;
+
+std::string squeezed(const std::string& heading) { return join(words_of(heading), ""); }
+
+/// In the order of `headings`, which are in lower case and have no spaces.
+Columns headed(const SheetRow& header, std::initializer_list<std::string_view> headings) {
+  Columns found;
+  for (const std::string_view heading : headings) {
+    for (std::size_t column = 0; column < header.cells.size(); ++column) {
+      if (squeezed(header[column]) == heading) found.push_back(column);
+    }
+  }
+  return found;
+}
+
+std::optional<std::size_t> first_of(const Columns& columns) {
+  return columns.empty() ? std::nullopt : std::optional(columns.front());
+}
+
+Columns name_columns(const SheetRow& header) {
+  const Columns whole = headed(header, {"fullname", "name", "studentname", "student"});
+  return whole.empty() ? headed(header, {"lastname", "surname", "firstname"}) : Columns{whole.front()};
+}
+
+/// Canvas heads an assignment's column "Title (id)".
+std::optional<std::string> assignment_title(const std::string& heading) {
+  const std::size_t open = heading.rfind('(');
+  if (open == std::string::npos || !heading.ends_with(')')) return std::nullopt;
+  if (!is_digits(heading.substr(open + 1, heading.size() - open - 2))) return std::nullopt;
+  return heading.substr(0, open);
+}
+
+/// Moodle translates its headings, but a worksheet's shape stays: the grade, then one maximum for everybody.
+std::optional<std::size_t> maximum_by_shape(const std::vector<SheetRow>& rows, std::size_t header) {
+  std::vector<const SheetRow*> participants;
+  for (std::size_t index = header + 1; index < rows.size(); ++index) {
+    if (!participant_id(rows[index][0]).empty()) participants.push_back(&rows[index]);
+  }
+  std::optional<std::size_t> found;
+  for (std::size_t column = 3; !participants.empty() && column + 1 < rows[header].cells.size(); ++column) {
+    const std::string first = (*participants.front())[column];
+    const auto fits = [&](const SheetRow* row) {
+      const std::string before = (*row)[column - 1];
+      return (*row)[column] == first && (before.empty() || parse_mark(before)) && !parse_mark((*row)[column + 1]);
+    };
+    if (parse_mark(first) && std::ranges::all_of(participants, fits)) found = column;
+  }
+  return found;
+}
+
+bool is_translated_worksheet(const std::vector<SheetRow>& rows, std::size_t header) {
+  constexpr std::size_t fewest_columns = 7;
+  return !rows[header][fewest_columns - 1].empty() && header + 1 < rows.size() &&
+         !participant_id(rows[header + 1][0]).empty() && maximum_by_shape(rows, header);
+}
+
+std::optional<RosterColumns> columns_under(const std::vector<SheetRow>& rows, std::size_t index) {
+  const SheetRow& header = rows[index];
+  RosterColumns columns{.header = index, .name = name_columns(header)};
+  columns.aliases = headed(header, {"id", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "sisloginid",
+                                    "username", "login", "email", "emailaddress"});
+  if (!headed(header, {"identifier"}).empty() && !headed(header, {"grade"}).empty()) {
+    columns.platform = Origin::moodle;
+    columns.id = headed(header, {"identifier"}).front();
+    columns.status = first_of(headed(header, {"status"}));
+  } else if (!headed(header, {"id"}).empty() && !headed(header, {"sisloginid", "section"}).empty() &&
+             !headed(header, {"student", "lastname"}).empty()) {
+    columns.platform = Origin::canvas;
+    columns.id = headed(header, {"id"}).front();
+  } else if (columns.name.empty() && is_translated_worksheet(rows, index)) {
+    columns.platform = Origin::moodle;
+    columns.name = {1};
+    columns.aliases = {2};
+  } else if (!columns.aliases.empty()) {
+    columns.id = columns.aliases.front();
+  } else {
+    return std::nullopt;
+  }
+  return columns;
+}
+
+bool is_about(const std::string& title, const course::Lab& lab) {
+  const std::vector<std::string> words = words_of(title);
+  const auto numbered = [&](const std::string& word, const std::string& next) {
+    return word == "lab" && (next == lab.name.substr(0, 2) || "0" + next == lab.name.substr(0, 2));
+  };
+  return std::ranges::adjacent_find(words, numbered) != words.end() || contains(squeezed(title), squeezed(lab.title));
+}
+
+std::string listed(const SheetRow& header, const Columns& columns) {
+  std::vector<std::string> headings;
+  headings.reserve(columns.size());
+  for (const std::size_t column : columns) headings.push_back("`" + header[column] + "`");
+  return join(headings, ", ");
+}
+
+std::size_t choose_among(const SheetRow& header, const Columns& choices, const std::string& asked,
+                         const course::Lab& lab) {
+  if (choices.empty()) throw SetupError("it has no assignment's column. Make the assignment, then export it again");
+  Columns fitting = choices;
+  std::erase_if(fitting, [&](std::size_t column) {
+    const std::string title = assignment_title(header[column]).value_or(header[column]);
+    if (asked.empty()) return choices.size() > 1 && !is_about(title, lab);
+    return words_of(asked) != words_of(title) && words_of(asked) != words_of(header[column]);
+  });
+  if (fitting.size() == 1) return fitting.front();
+  throw SetupError(fmt::format(
+      "{} for {}. Name one with --column: {}", fitting.empty() ? "no column is plainly" : "several columns could be",
+      asked.empty() ? "lab " + lab.name : "`" + asked + "`", listed(header, fitting.empty() ? choices : fitting)));
+}
+
+}  // namespace
+
+std::string participant_id(const std::string& identifier) {
+  const std::size_t last_letter = identifier.find_last_not_of("0123456789");
+  const bool worded = last_letter != std::string::npos && last_letter >= 3;
+  return worded ? identifier.substr(last_letter + 1) : "";
+}
+
+std::optional<RosterColumns> find_columns(const std::vector<SheetRow>& rows) {
+  for (std::size_t index = 0; index < std::min(rows.size(), most_title_rows); ++index) {
+    if (std::optional<RosterColumns> columns = columns_under(rows, index)) return columns;
+  }
+  return std::nullopt;
+}
+
+void choose_mark_column(RosterColumns& columns, const std::vector<SheetRow>& rows, const std::string& asked,
+                        const course::Lab& lab) {
+  const SheetRow& header = rows[columns.header];
+  Columns choices;
+  for (std::size_t column = 0; column < header.cells.size(); ++column) {
+    const bool is_assignment = assignment_title(header[column]).has_value();
+    if (column != columns.id && (columns.platform != Origin::canvas || is_assignment)) choices.push_back(column);
+  }
+  if (columns.platform == Origin::moodle) {
+    if (!headed(header, {"scale"}).empty()) throw SetupError("the assignment is graded on a scale. Give it points");
+    columns.mark = first_of(headed(header, {"grade"}));
+    columns.maximum =
+        columns.mark ? first_of(headed(header, {"maximumgrade"})) : maximum_by_shape(rows, columns.header);
+    if (!columns.mark) columns.mark = *columns.maximum - 1;
+  } else if (columns.platform == Origin::plain) {
+    columns.mark = first_of(headed(header, {"score", "grade", "mark"}));
+  }
+  if (!asked.empty() || columns.platform == Origin::canvas) columns.mark = choose_among(header, choices, asked, lab);
+}
+
+}  // namespace cudalab::classroom

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/lab.hpp"
+#include "instructor/classroom/sheet.hpp"
+#include "instructor/classroom/student.hpp"
+
+namespace cudalab::classroom {
+
+/// What lies where in a roster.
+struct RosterColumns {
+  Origin platform = Origin::plain;
+  std::size_t header = 0;  ///< A row. The rest are columns.
+  std::size_t id = 0;
+  std::vector<std::size_t> name{};     ///< One, or a last and a first name.
+  std::vector<std::size_t> aliases{};  ///< Logins and addresses, which a plain folder may be named after.
+  std::optional<std::size_t> status{};
+  std::optional<std::size_t> mark{};
+  std::optional<std::size_t> maximum{};
+};
+
+/// Looks for a header among the first rows. Leaves `mark` and `maximum` unset.
+std::optional<RosterColumns> find_columns(const std::vector<SheetRow>& rows);
+
+/// Sets them. Throws SetupError if the column that is `asked` for is not there, or if none is and it takes a guess.
+void choose_mark_column(RosterColumns& columns, const std::vector<SheetRow>& rows, const std::string& asked,
+                        const course::Lab& lab);
+
+/// The number in Moodle's "Participant 123", in any language, or "".
+std::string participant_id(const std::string& identifier);
+
+}  // namespace cudalab::classroom

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "instructor/classroom/assignment.hpp"
+
+namespace cudalab::classroom {
+
+inline constexpr std::uint64_t most_unpacked_bytes = 2ULL << 30;
+inline constexpr std::size_t most_upload_entries = 50'000;
+inline constexpr int most_nested_archives = 4;
+
+/// A file that may be some task's.
+struct Candidate {
+  Steps place;    ///< Inside the upload, through any archives.
+  fs::path copy;  ///< Its bytes, under a name of ours.
+};
+
+/// What one student handed in, sifted as it streams past. Only candidates are kept, and on disk.
+class Upload {
+ public:
+  Upload(const Assignment& assignment, fs::path spool) : assignment_(&assignment), spool_(std::move(spool)) {}
+
+  /// `place` is the entry's path inside the upload. Says whether a folder is worth entering.
+  bool add(const Entry& entry, const Steps& place) { return add(entry, place, 0); }
+
+  const Assignment& assignment() const { return *assignment_; }
+  /// Without the course's own files, where a whole checkout was handed in.
+  std::vector<Candidate> candidates() const;
+  /// Why none of it may be graded, or "".
+  const std::string& refusal() const { return refusal_; }
+  /// The first thing in it that could not be read, and why, or "".
+  const std::string& unreadable() const { return unreadable_; }
+  /// The names of its first few files.
+  const std::vector<std::string>& file_names() const { return file_names_; }
+
+ private:
+  bool add(const Entry& entry, const Steps& place, int depth);
+  void sift(const Entry& entry, const Steps& place, int depth);
+  void check_link(const Entry& link, const Steps& place, int depth) const;
+  void unpack(const Entry& archive, const Steps& place, int depth);
+  void keep_if_wanted(const Entry& file, const Steps& place);
+  void count_bytes(std::uint64_t bytes, const Steps& place);
+
+  const Assignment* assignment_;
+  fs::path spool_;
+  std::vector<Candidate> candidates_;
+  std::set<Steps> checkouts_;
+  std::vector<std::string> file_names_;
+  std::string refusal_;
+  std::string unreadable_;
+  std::uint64_t bytes_ = 0;
+  std::size_t entries_ = 0;
+};
+
+/// A student's path, short and safe enough for a message.
+std::string shown_place(const Steps& place);
+
+}  // namespace cudalab::classroom

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/text.hpp"
+
+/// \file
+/// Names and numbers as people type them.
+
+namespace cudalab::classroom {
+
+bool is_digits(std::string_view text);
+
+/// The runs of letters and the runs of digits, in lower case: "Scan (1).CU" is scan, 1, cu.
+std::vector<std::string> words_of(std::string_view text);
+
+/// A mark such as 7, 7.5 or 7,5. Nothing for anything else, or for 1,000 and 1.000, which have two readings.
+std::optional<double> parse_mark(std::string_view text);
+/// With at most two decimals, and no zeros at their end.
+std::string mark_text(double mark);
+
+}  // namespace cudalab::classroom

@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/building.hpp"
+#include "cli/installation.hpp"
+#include "cli/platforms.hpp"
+#include "grader/proof.hpp"
+#include "instructor/classroom/extra_tests.hpp"
+#include "instructor/classroom/outputs.hpp"
+#include "instructor/classroom/setups.hpp"
+#include "instructor/classroom/slurm.hpp"
+#include "instructor/cli/commands.hpp"
+#include "instructor/cli/grade_text.hpp"
+#include "speed/bonus.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace cudalab::instructor {
+namespace {
+
+classroom::Scheme choose_scheme(const course::Course& course, const std::vector<std::string>& names) {
+  classroom::Scheme scheme{"", course.select(names)};
+  if (!scheme.selection.faults.empty()) throw SetupError(scheme.selection.faults.front());
+  if (scheme.tasks().empty()) throw SetupError("there is no task to grade: course.yaml leaves them all out");
+  if (scheme.max_score() == 0) {  // a lab of extras only
+    for (const course::Task& task : scheme.tasks()) scheme.selection.named_alone.push_back(task.id());
+  }
+  std::vector<std::string> titles;
+  for (const course::Task& task : scheme.tasks()) {
+    const std::string title = fmt::format("Lab {}: {}", task.lab.substr(0, 2), course.lab(task.lab).title);
+    if (std::ranges::count(titles, title) == 0) titles.push_back(title);
+  }
+  scheme.title = join(titles, "; ");
+  return scheme;
+}
+
+/// The files and folders that the instructor named.
+std::vector<fs::path> inputs_of(const cli::GradeOptions& options) {
+  std::vector<fs::path> inputs;
+  for (const std::string& path : {options.submissions, options.roster, options.overrides, options.tests}) {
+    if (path.empty()) continue;
+    if (!fs::exists(path)) throw SetupError(fmt::format("there is no file or folder {}", path));
+    inputs.push_back(fs::canonical(path));
+  }
+  return inputs;
+}
+
+/// With Slurm, this machine says nothing about the nodes.
+bool uses_gpu(const cli::GradeOptions& options) {
+  return options.device == "gpu" || (options.device == "auto" && !options.slurm && cli::find_toolchain("auto").gpu);
+}
+
+fs::path extra_autograders(const classroom::Store& store) { return store.folder() / "autograders"; }
+
+grader::Grading grading_for(const course::Course& course, const classroom::ClassPlan& plan,
+                            const classroom::Store& store, bool with_gpu) {
+  grader::Grading grading{cli::find_toolchain(with_gpu ? "gpu" : "sim"), course.root(), plan.seed};
+  grading.award_bonus = speed::award_speed_bonus;
+  if (plan.extra_tests) grading.toolchain.autograders = extra_autograders(store);
+  return grading;
+}
+
+void confine(grader::Grading& grading, const classroom::ClassPlan& plan) {
+  std::vector<fs::path> secrets(plan.secrets.begin(), plan.secrets.end());
+  std::erase_if(secrets, [](const fs::path& secret) { return !fs::exists(secret); });  // on a cluster's node
+  const sandbox::SandboxSearch search = grading.toolchain.find_sandbox(secrets);
+  grading.toolchain.sandbox = search.sandbox;
+  if (search.sandbox.kind != sandbox::SandboxKind::none || plan.trust) return;
+  throw SetupError(fmt::format(
+      "there is no sandbox here, so students' code could do whatever you can.\n{}\nMend that, or say --trust to grade "
+      "without one",
+      search.why_not));
+}
+
+void prepare_autograders(const cli::GradeOptions& options, const course::Course& course,
+                         const std::vector<course::Task>& tasks, const classroom::ClassPlan& plan,
+                         const classroom::Store& store) {
+  const std::map<std::string, std::string> faults = cli::build_autograders(tasks);
+  if (!faults.empty()) throw SetupError(faults.begin()->second);
+  if (!plan.extra_tests) return;
+  fmt::print(stderr, "Checking the extra tests.\n");
+  classroom::build_extra_tests({cli::find_toolchain("sim"), course.root(), plan.seed}, tasks, options.tests,
+                               extra_autograders(store));
+}
+
+classroom::Overrides find_overrides(const cli::GradeOptions& options, const classroom::ResultsFolder& folder,
+                                    const std::vector<course::Task>& tasks, const classroom::Download& download) {
+  const fs::path file = options.overrides.empty() ? folder.path() / "overrides.yaml" : fs::path(options.overrides);
+  if (!fs::exists(file)) replace_file(file, classroom::empty_overrides(tasks.front()));
+  return classroom::read_overrides(file, tasks, download);
+}
+
+/// A regrade that forgets an option would move marks in silence.
+std::vector<std::string> differences(const std::optional<classroom::ClassPlan>& last,
+                                     const classroom::ClassPlan& plan) {
+  std::vector<std::string> notices;
+  if (last && last->seed != plan.seed) notices.push_back(fmt::format("The last run had the seed {}.", last->seed));
+  if (last && last->extra_tests && !plan.extra_tests)
+    notices.emplace_back("The last run had --tests, and this has not.");
+  if (last && last->on_gpu && !plan.on_gpu) notices.emplace_back("The last run had --device gpu, and this has not.");
+  return notices;
+}
+
+classroom::SlurmRequest slurm_request(const cli::GradeOptions& options, const classroom::ResultsFolder& folder,
+                                      const classroom::ClassPlan& plan) {
+  const Command shard{{fs::read_symlink("/proc/self/exe"), "grade", plan.secrets.front(), "--lab",
+                       plan.setups.begin()->first, "--out", folder.path()},
+                      {},
+                      {{"CUDALAB_ROOT", cli::course_root()}, {"CUDALAB_NO_BUILD", "1"}}};
+  return {shard, options.sbatch, options.jobs};
+}
+
+/// One task of a Slurm array. The saved plan says what to do, and this grades nothing unless it still fits.
+int grade_shard(const cli::GradeOptions& options) {
+  const course::Course course(cli::course_root());
+  const classroom::Store store = classroom::ResultsFolder::store_in(options.out);
+  std::optional<classroom::ClassPlan> plan = store.plan();
+  if (!plan) throw SetupError(fmt::format("{} holds no plan", display_path(options.out)));
+  plan->pending = classroom::shard_of(*plan, *options.shard, std::max(options.jobs, 1));
+  std::vector<course::Task> tasks;
+  tasks.reserve(plan->setups.size());
+  for (const auto& [id, setup] : plan->setups) tasks.push_back(course.task(id));
+
+  grader::Grading grading = grading_for(course, *plan, store, plan->on_gpu);
+  if (classroom::describe_setups(grading, tasks, *plan) != plan->setups) {
+    throw SetupError("the course, the tool or nvcc is not the same here as where the job was submitted");
+  }
+  confine(grading, *plan);
+  const char* cores = std::getenv("SLURM_CPUS_PER_TASK");
+  const int jobs = std::clamp<int>(std::strtol(cores == nullptr ? "1" : cores, nullptr, 10), 1, usable_cores());
+  classroom::grade_pending(*plan, store, grading, tasks, jobs, [](const std::string&, std::size_t, std::size_t) {});
+  return cli::all_is_well;
+}
+
+}  // namespace
+
+int grade_command(const cli::GradeOptions& options) {
+  if (options.shard) return grade_shard(options);
+  const course::Course course(cli::course_root());
+  const classroom::Scheme scheme = choose_scheme(course, options.labs);
+  const std::vector<course::Task>& tasks = scheme.tasks();
+  const std::vector<fs::path> inputs = inputs_of(options);
+  if (options.slurm && !find_program("sbatch")) throw SetupError("--slurm needs sbatch, which is not on PATH");
+  std::optional<classroom::Roster> roster;
+  if (!options.roster.empty()) roster.emplace(options.roster, options.column, course.lab(tasks.front().lab));
+  const classroom::Roster* const enrolled = roster ? &*roster : nullptr;
+
+  const classroom::ResultsFolder folder(options.out, inputs, tasks, [&] {
+    fmt::print(stderr, "Waiting for another run that is writing to {}.\n", printable(options.out));
+  });
+  const classroom::Store& store = folder.store();
+  const classroom::Assignment assignment(course.root(), tasks);
+  const classroom::Download download =
+      classroom::read_download(options.submissions, assignment, enrolled, folder.spool());
+  const classroom::Overrides overrides = find_overrides(options, folder, tasks, download);
+
+  classroom::ClassPlan plan{options.seed.value_or(course.seed()),
+                            uses_gpu(options),
+                            options.trust,
+                            !options.tests.empty(),
+                            {inputs.begin(), inputs.end()}};
+  plan.secrets.insert(plan.secrets.end(), {course.root(), folder.path()});
+  cli::offer_to_install(tasks);
+  grader::Grading grading = grading_for(course, plan, store, plan.on_gpu && !options.slurm);
+  if (!options.slurm) confine(grading, plan);
+  for (const course::Task& task : tasks) grader::prove_toolchain_once(grading.toolchain, task.platform);
+  prepare_autograders(options, course, tasks, plan, store);
+  plan.setups = classroom::describe_setups(grading, tasks, plan);
+  const std::size_t kept = classroom::find_pending(plan, store, download, tasks, overrides);
+
+  const bool shows_seed = options.show_seed || plan.seed == course.seed();
+  classroom::GradedClass graded{course,    scheme, download,   enrolled,
+                                overrides, plan,   shows_seed, differences(store.plan(), plan)};
+  store.save(plan);
+  show_start(download, plan, kept);
+  if (options.slurm) {
+    const std::string trouble =
+        classroom::grade_on_slurm(plan, store, slurm_request(options, folder, plan), progress_display());
+    if (!trouble.empty()) graded.notices.push_back(trouble);
+  } else {
+    classroom::grade_pending(plan, store, grading, tasks, options.jobs > 0 ? options.jobs : usable_cores(),
+                             progress_display());
+  }
+
+  const classroom::ClassReport report = classroom::write_outputs(graded, folder);
+  show_summary(report, graded, folder.path());
+  if (report.has_faults) return cli::wrong_call_or_setup;
+  return report.count(classroom::Standing::unmarked) + report.count(classroom::Standing::refused) > 0
+             ? cli::something_failed
+             : cli::all_is_well;
+}
+
+}  // namespace cudalab::instructor

@@ -1,0 +1,192 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/building.hpp"
+#include "cli/installation.hpp"
+#include "cli/progress.hpp"
+#include "course/course.hpp"
+#include "course/starter.hpp"
+#include "instructor/cli/commands.hpp"
+#include "instructor/selftest/quotations.hpp"
+#include "instructor/selftest/trials.hpp"
+#include "report/terminal.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace cudalab::instructor {
+namespace {
+
+struct PlannedTrial {
+  std::string task;
+  selftest::Trial trial;
+  selftest::TrialOutcome outcome{};
+};
+
+std::vector<PlannedTrial> plan(const grader::Grading& grading, const std::vector<course::Task>& tasks, bool deep) {
+  const std::map<std::string, std::string> faults = cli::build_autograders(tasks);
+  std::vector<PlannedTrial> planned;
+  for (const course::Task& task : tasks) {
+    try {
+      if (faults.contains(task.lab)) throw SetupError(faults.at(task.lab));
+      for (selftest::Trial& trial : selftest::make_trials(grading, task, deep))
+        planned.push_back({task.id(), std::move(trial)});
+    } catch (const SetupError& error) {
+      planned.push_back(
+          {task.id(), {"set-up", "", [fault = std::string(error.what())] { return selftest::TrialOutcome{fault}; }}});
+    }
+  }
+  return planned;
+}
+
+void show_trial(const PlannedTrial& planned, bool verbose, const report::Style& style) {
+  const selftest::TrialOutcome& outcome = planned.outcome;
+  const std::string name(trim(fmt::format("{} {} {}", planned.task, planned.trial.kind, planned.trial.name)));
+  if (!outcome.fault.empty()) {
+    fmt::print("{} {}\n", style.bad("FAILED " + name + ":"), printable(outcome.fault));
+  } else if (verbose && outcome.result) {
+    fmt::print("{}\n", style.bold(name + ":"));
+  } else {
+    return;
+  }
+  if (!outcome.result) return;
+  for (const Finding& finding : outcome.result->findings) {
+    fmt::print("  [{}]\n{}\n", printable(finding.kind), report::render_finding(finding, style));
+  }
+}
+
+void show_task(const std::vector<PlannedTrial>& planned, const std::string& task, const report::Style& style) {
+  std::vector<std::string> kinds;
+  std::map<std::string, int> named_trials;
+  bool passed = true;
+  std::string not_run;
+  for (const PlannedTrial& one : planned) {
+    if (one.task != task) continue;
+    if (!named_trials.contains(one.trial.kind)) kinds.push_back(one.trial.kind);
+    named_trials[one.trial.kind] += one.trial.name.empty() ? 0 : 1;
+    passed = passed && one.outcome.fault.empty();
+    not_run += one.outcome.not_run;
+  }
+  if (passed && !not_run.empty()) return fmt::print("{:<26}{}  {}\n", task, style.caution("not run"), not_run);
+  for (std::string& kind : kinds) {
+    if (named_trials[kind] > 0) kind = counted(named_trials[kind], kind);
+  }
+  fmt::print("{:<26}{}  {}\n", task, passed ? style.good("passed") : style.bad("FAILED"), style.dim(join(kinds, ", ")));
+}
+
+void run_and_show(std::vector<PlannedTrial>& planned, const char* activity, bool verbose) {
+  const report::Style style(stdout);
+  cli::ProgressLine progress(activity);
+  const auto run = [&](std::size_t index) {
+    try {
+      planned[index].outcome = planned[index].trial.run();
+    } catch (const SetupError& error) {
+      planned[index].outcome.fault = error.what();
+    }
+  };
+  run_in_parallel(planned.size(), usable_cores(), run, [&](std::size_t index) {
+    progress.clear();
+    show_trial(planned[index], verbose, style);
+    const std::string& task = planned[index].task;
+    if (index + 1 == planned.size() || planned[index + 1].task != task) show_task(planned, task, style);
+    progress.show(index + 1, planned.size());
+  });
+}
+
+/// What the wrong answers of the lab with this number were told. With no number, those of every lab.
+std::vector<std::string> messages_of(const std::vector<PlannedTrial>& tried, const std::string& number) {
+  std::vector<std::string> messages;
+  for (const PlannedTrial& one : tried) {
+    if (!one.task.starts_with(number) || !one.outcome.result) continue;
+    grader::TaskResult result = *one.outcome.result;
+    result.shown_file = fmt::format("labs/{}/{}", result.task.lab, result.task.file());  // as a student would read it
+    messages.push_back(report::render_task(result, "", report::Style()));
+  }
+  return messages;
+}
+
+/// A lab's handouts are tested when the whole lab is, and the other pages when the whole course is.
+std::vector<PlannedTrial> plan_pages(const course::Course& course, const course::Selection& selection,
+                                     const std::vector<PlannedTrial>& tried) {
+  std::map<std::string, std::string> lab_of_page;
+  if (selection.tasks.size() == course.select({"all"}).tasks.size()) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(course.root() / "handouts")) {
+      if (entry.path().extension() == ".md") lab_of_page["handouts" / entry.path().filename()] = "";
+    }
+    if (fs::exists(course.root() / "README.md")) lab_of_page["README.md"] = "";
+  }
+  for (const course::Task& task : selection.tasks) {
+    if (std::ranges::count(selection.named_alone, task.id()) == 0) lab_of_page[task.handout] = task.id().substr(0, 3);
+  }
+
+  std::vector<PlannedTrial> planned;
+  for (const auto& [page, lab] : lab_of_page) {
+    if (!fs::exists(course.root() / page)) continue;  // the task's own trials have said so
+    const auto skipped = std::ranges::find_if(tried, [&prefix = lab](const PlannedTrial& one) {
+      return !prefix.empty() && one.task.starts_with(prefix) && !one.outcome.not_run.empty();
+    });
+    if (skipped != tried.end()) {  // its commands and messages need the same missing platform
+      const auto not_run = [why = skipped->outcome.not_run] { return selftest::TrialOutcome{.not_run = why}; };
+      planned.push_back({fs::path(page).filename(), {"quotations", "", not_run}});
+      continue;
+    }
+    for (selftest::Trial& trial :
+         selftest::make_page_trials(course, page, cli::build_folder() / "bin/cudalab", messages_of(tried, lab))) {
+      planned.push_back({fs::path(page).filename(), std::move(trial)});
+    }
+  }
+  return planned;
+}
+
+bool test_labs(const course::Course& course, const course::Selection& selection, const cli::TestOptions& options) {
+  const grader::Grading grading{cli::find_toolchain("sim"), course.root(), course.seed()};
+  toolchain::prune_cache(grading.toolchain);
+  std::vector<PlannedTrial> planned = plan(grading, selection.tasks, options.deep);
+  run_and_show(planned, "Testing the labs", options.verbose);
+  std::vector<PlannedTrial> pages = plan_pages(course, selection, planned);
+  run_and_show(pages, "Testing the handouts", options.verbose);
+  planned.insert(planned.end(), pages.begin(), pages.end());
+
+  const report::Style style(stdout);
+  for (const std::string& fault : selection.faults) fmt::print("{} {}\n", style.bad("FAILED"), printable(fault));
+  const std::size_t passed =
+      std::ranges::count_if(planned, [](const PlannedTrial& one) { return one.outcome.fault.empty(); });
+  const std::size_t not_run =
+      std::ranges::count_if(planned, [](const PlannedTrial& one) { return !one.outcome.not_run.empty(); });
+  fmt::print("Labs: {} of {} passed{}.\n", passed - not_run, counted(planned.size() - not_run, "trial"),
+             not_run == 0 ? "" : fmt::format("; {} not run", not_run));
+  return passed == planned.size() && selection.faults.empty();
+}
+
+/// The tests of common/, which CTest knows. It knows the labs too, but they are quicker in one pool of our own.
+bool test_tools(bool deep) {
+  if (const std::string errors = cli::build_targets({"all"}, "Building the tests"); !errors.empty()) {
+    fmt::print("{}\n{}\n", report::Style(stdout).bad("FAILED to build the tests of the tools:"), printable(errors));
+    return false;
+  }
+  return run_attached({{cli::cmake_tool("ctest"), "--label-exclude", deep ? "^lab$" : "^(lab|deep)$", "--parallel",
+                        std::to_string(usable_cores()), "--output-on-failure", "--progress", "--no-tests=error"},
+                       cli::build_folder()})
+      .succeeded();
+}
+
+}  // namespace
+
+int test_command(const cli::TestOptions& options) {
+  course::require_solutions(cli::course_root(), "Testing the course itself");
+  const course::Course course = course::Course(cli::course_root()).without_choices();
+  const bool everything = options.names.empty();
+  const course::Selection selection = course.select(everything ? std::vector<std::string>{"all"} : options.names);
+  const bool tools_tested = everything && cli::may_build();
+  const bool tools_passed = !tools_tested || test_tools(options.deep);
+  const bool labs_passed = test_labs(course, selection, options);
+  if (everything) {
+    fmt::print("Tools: {}.\n", !tools_tested  ? "not run, since nothing may be built here"
+                               : tools_passed ? "passed"
+                                              : "FAILED, as shown above");
+  }
+  return tools_passed && labs_passed ? cli::all_is_well : cli::something_failed;
+}
+
+}  // namespace cudalab::instructor

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "course/course.hpp"
+
+namespace cudalab::editions {
+
+struct EditionFile {
+  std::string content;
+  bool executable = false;
+  std::string task{};  ///< Set for a file that the student is meant to edit: the id of its task.
+};
+
+EditionFile read_edition_file(const fs::path& file);
+
+/// A whole tree of files, by their paths from its top.
+using Edition = std::map<std::string, EditionFile>;
+
+/// What an edition is made from. The labs have the choices of course.yaml applied.
+struct Syllabus {
+  course::Course course;
+  std::vector<course::Lab> labs;
+  int seed = 0;
+};
+
+/// Every lab that has a task left. Throws SetupError if a manifest is faulty.
+Syllabus whole_syllabus(const course::Course& course);
+
+/// The course without its solutions, known answers and history. That of a student edition is the same edition again.
+Edition student_edition(const Syllabus& syllabus);
+
+/// Whether what is written at `path` would become part of later editions.
+bool is_handed_out(const fs::path& root, const fs::path& path);
+
+}  // namespace cudalab::editions

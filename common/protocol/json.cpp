@@ -1,0 +1,139 @@
+#include "protocol/json.hpp"
+
+#include "protocol/settings.hpp"
+
+namespace cudalab::inline protocol {
+
+constexpr int report_format = 1;
+
+Json parse_json(std::string_view text) { return Json::parse(text); }
+
+std::string dump(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+CUDALAB_JSON(Location, file, line, note, source)
+CUDALAB_JSON(Collision, array, element, elements, threads, writes, same_block)
+CUDALAB_JSON(CellMap, name, rows, columns, mark_height, mark_width, marks, untouched, wrong_cells, values)
+CUDALAB_JSON(SampledWarp, number, block, threads)
+CUDALAB_JSON(AccessSample, space, kind, requests, wasteful_requests, total_cost, total_least, warp, allocation, array,
+             size, lanes, offsets, cost, least)
+CUDALAB_JSON(BranchSample::Side, lanes, fate, line)
+CUDALAB_JSON(BranchSample, warp, sides)
+CUDALAB_JSON(Allocation, id, kind, name, bytes, freed, file, line, kernel_bytes_read, kernel_bytes_written)
+CUDALAB_JSON(Place, allocation, name, offset)
+
+void to_json(Json& json, const Finding& value) {
+  CUDALAB_WRITE(kind, message, explanation, details, locations, example, kernel, error, count, fatal, collision, map)
+}
+
+void from_json(const Json& json, Finding& value) {
+  CUDALAB_READ(kind, message, explanation, details, locations, example, kernel, error, count, fatal, collision, map,
+               confirmed)
+}
+
+void to_json(Json& json, const Counts& value) {
+  for (const CounterName& name : counter_names()) json[name.key] = value.*name.counter;
+}
+
+void from_json(const Json& json, Counts& value) {
+  for (const CounterName& name : counter_names()) read_key(json, name.key, value.*name.counter);
+}
+
+void to_json(Json& json, const LineCounts& value) {
+  to_json(json, value.counts);
+  CUDALAB_WRITE(file, line, prints, branch)
+  if (!value.accesses.empty()) json["accesses"] = value.accesses;
+}
+
+void from_json(const Json& json, LineCounts& value) {
+  from_json(json, value.counts);
+  CUDALAB_READ(file, line, prints, branch, accesses)
+}
+
+void to_json(Json& json, const Kernel& value) {
+  to_json(json, value.counts);
+  CUDALAB_WRITE(name, library, launches, lines)
+}
+
+void from_json(const Json& json, Kernel& value) {
+  from_json(json, value.counts);
+  CUDALAB_READ(name, library, launches, lines)
+}
+
+void to_json(Json& json, const Totals& value) {
+  to_json(json, static_cast<const Counts&>(value));
+  CUDALAB_WRITE(launches, bytes_to_device, bytes_to_host, bytes_on_device, peak_device_bytes)
+}
+
+void from_json(const Json& json, Totals& value) {
+  from_json(json, static_cast<Counts&>(value));
+  CUDALAB_READ(launches, bytes_to_device, bytes_to_host, bytes_on_device, peak_device_bytes)
+}
+
+void to_json(Json& json, const Operation& value) {
+  CUDALAB_WRITE(type, stream, device, start_us, end_us, step, host_step, file, line)
+  if (value.type == "record") {
+    CUDALAB_WRITE(event)
+  } else if (value.type == "launch") {
+    CUDALAB_WRITE(kernel, grid, block, dynamic_shared_bytes, static_shared_bytes, reads, writes, storing_threads,
+                  most_stores_by_a_warp)
+  } else if (value.type == "copy") {
+    CUDALAB_WRITE(bytes, to, from, direction)
+  } else {
+    CUDALAB_WRITE(bytes, to)
+  }
+}
+
+void from_json(const Json& json, Operation& value){
+    CUDALAB_READ(type, stream, device, start_us, end_us, step, host_step, file, line, event, kernel, grid, block,
+                 dynamic_shared_bytes, static_shared_bytes, reads, writes, storing_threads, most_stores_by_a_warp,
+                 bytes, to, from, direction)}
+
+std::string to_json_text(const Simulation& value) {
+  Json json = {{"format", report_format}, {"findings", Json::array()}};
+  CUDALAB_WRITE(notes, device_output, undelivered_output_bytes, work_pending, calls, totals, kernels, allocations,
+                operations)
+  for (const Finding& finding : value.findings) json["findings"].emplace_back(finding)["confirmed"] = finding.confirmed;
+  if (value.crash_signal != 0) json["crash"] = {{"signal", value.crash_signal}, {"locations", value.crash_locations}};
+  return dump(json);
+}
+
+std::optional<Simulation> parse_simulation(std::string_view text) try {
+  const Json json = parse_json(text);
+  if (json.at("format") != report_format) return std::nullopt;
+  Simulation value;
+  CUDALAB_READ(notes, device_output, undelivered_output_bytes, work_pending, calls, totals, kernels, allocations,
+               operations, findings)
+  if (json.contains("crash")) {
+    read_key(json["crash"], "signal", value.crash_signal);
+    read_key(json["crash"], "locations", value.crash_locations);
+  }
+  return value;
+} catch (const Json::exception&) {
+  return std::nullopt;
+}
+
+void to_json(Json& json, const DeviceProfile& value) {
+  CUDALAB_WRITE(profile, name, major, minor, multiprocessors, memory_bytes, max_threads_per_multiprocessor)
+}
+
+void from_json(const Json& json, DeviceProfile& value) {
+  if (!json.is_object()) json.get_to(value.profile);
+  CUDALAB_READ(profile, name, major, minor, multiprocessors, memory_bytes, max_threads_per_multiprocessor)
+}
+
+std::string to_json_text(const SimulatorSettings& value) {
+  Json json = {{"replay", value.replay_all ? "all" : "suspect"}};
+  CUDALAB_WRITE(report, devices, driver, budget, block_budget, debug_ptx, library_dirs, curand, samples)
+  return dump(json);
+}
+
+SimulatorSettings parse_settings(std::string_view text) {
+  const Json json = parse_json(text);
+  SimulatorSettings value{.replay_all = json.value("replay", "suspect") == "all"};
+  CUDALAB_READ(report, devices, driver, budget, block_budget, debug_ptx, library_dirs, curand, samples)
+  return value;
+}
+
+}  // namespace cudalab::inline protocol

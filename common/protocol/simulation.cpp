@@ -1,0 +1,79 @@
+#include "protocol/simulation.hpp"
+
+#include <algorithm>
+
+namespace cudalab::inline protocol {
+
+const std::vector<CounterName>& counter_names() {
+  static const std::vector<CounterName> names = {
+      {&Counts::warp_instructions, "warp_instructions", "warp instructions"},
+      {&Counts::divergent_branches, "divergent_branches", "divergent branches"},
+      {&Counts::barriers, "barriers", "arrivals of warps at barriers"},
+      {&Counts::shuffles, "shuffles", "warp shuffles"},
+      {&Counts::global_load_requests, "global_load_requests", "global load requests"},
+      {&Counts::global_load_sectors, "global_load_sectors", "sectors loaded from global memory"},
+      {&Counts::global_load_bytes, "global_load_bytes", "bytes loaded from global memory"},
+      {&Counts::global_store_requests, "global_store_requests", "global store requests"},
+      {&Counts::global_store_sectors, "global_store_sectors", "sectors stored to global memory"},
+      {&Counts::global_store_bytes, "global_store_bytes", "bytes stored to global memory"},
+      {&Counts::shared_load_requests, "shared_load_requests", "loads from shared memory"},
+      {&Counts::shared_store_requests, "shared_store_requests", "stores to shared memory"},
+      {&Counts::shared_excess_wavefronts, "shared_excess_wavefronts", "extra passes for bank conflicts"},
+      {&Counts::constant_requests, "constant_requests", "reads of constant memory"},
+      {&Counts::constant_excess_reads, "constant_excess_reads", "serialised reads of constant memory"},
+      {&Counts::global_atomics, "global_atomics", "atomics on global memory"},
+      {&Counts::shared_atomics, "shared_atomics", "atomics on shared memory"},
+      {&Counts::printf_calls, "printf_calls", "calls of printf on the device"},
+  };
+  return names;
+}
+
+Counts& Counts::operator+=(const Counts& other) {
+  for (const CounterName& name : counter_names()) this->*name.counter += other.*name.counter;
+  return *this;
+}
+
+std::uint64_t Simulation::count(Counter counter) const {
+  std::uint64_t total = 0;
+  for (const Kernel& kernel : kernels) {
+    total += kernel.counts.*counter;
+    for (const LineCounts& line : kernel.lines) {
+      if (line.prints && counter != &Counts::printf_calls) total -= line.counts.*counter;
+    }
+  }
+  return total;
+}
+
+std::uint64_t Simulation::calls_to(std::string_view function) const {
+  const auto found = calls.find(function);
+  return found == calls.end() ? 0 : found->second;
+}
+
+std::vector<Operation> Simulation::launches() const {
+  std::vector<Operation> chosen = operations;
+  std::erase_if(chosen, [](const Operation& operation) { return operation.type != "launch"; });
+  return chosen;
+}
+
+std::vector<Operation> Simulation::copies(std::string_view direction) const {
+  std::vector<Operation> chosen = operations;
+  std::erase_if(chosen, [&](const Operation& operation) {
+    return operation.type != "copy" || (!direction.empty() && operation.direction != direction);
+  });
+  return chosen;
+}
+
+const Allocation* Simulation::allocation(std::uint64_t id) const {
+  const auto found = std::ranges::find(allocations, id, &Allocation::id);
+  return found == allocations.end() ? nullptr : &*found;
+}
+
+std::vector<Event> Simulation::events_of(std::string_view kind) const {
+  std::vector<Event> chosen;
+  for (const Event& event : events) {
+    if (event.kind == kind) chosen.push_back(event);
+  }
+  return chosen;
+}
+
+}  // namespace cudalab::inline protocol

@@ -1,0 +1,1 @@
+add_layer(machine USES ptx FOLDERS instructions OPTIONS cudalab_core_options)

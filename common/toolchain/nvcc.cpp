@@ -1,0 +1,67 @@
+#include "toolchain/nvcc.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace cudalab::toolchain {
+namespace {
+
+Command bare_nvcc(const Toolchain& toolchain) {
+  Command command{{toolchain.nvcc, "-std=c++17", "--extended-lambda", "-Wno-deprecated-gpu-targets"}};
+  if (!toolchain.host_compiler.empty()) append(command, {"-ccbin", toolchain.host_compiler});
+  return command;
+}
+
+/// The card's own, or the newest that nvcc knows, whose PTX a newer card then compiles.
+int gpu_architecture(const Toolchain& toolchain) {
+  if (!toolchain.gpu) return toolchain.architecture;
+  static const std::string known = run_captured({{toolchain.nvcc, "--list-gpu-code"}}).output;
+  int capability = toolchain.gpu->capability;
+  while (capability > toolchain.architecture && !contains(known, fmt::format("sm_{}\n", capability))) --capability;
+  return capability;
+}
+
+std::vector<std::string> code_options(const Toolchain& toolchain, Code code) {
+  const int own = gpu_architecture(toolchain), simulated = toolchain.architecture;
+  // Machine code as well as PTX, since only ptxas refuses too much shared or constant memory.
+  const auto both = [](int arch) { return fmt::format("-gencode=arch=compute_{0},code=[compute_{0},sm_{0}]", arch); };
+  if (code == Code::timed) {
+    return {"-O3", toolchain.gpu ? both(own) : fmt::format("-gencode=arch=compute_{0},code=compute_{0}", own)};
+  }
+  std::vector<std::string> options = {both(simulated), "-lineinfo", "-Xcompiler", "-g,-fno-optimize-sibling-calls"};
+  if (own != simulated)
+    options.push_back(fmt::format("-gencode=arch=compute_{},code=sm_{}", std::min(own, simulated), own));
+  return options;
+}
+
+}  // namespace
+
+Command nvcc_command(const Toolchain& toolchain, Code code, const std::vector<std::string>& libraries) {
+  Command command = bare_nvcc(toolchain);
+  // LD_LIBRARY_PATH chooses between NVIDIA's libraries and the simulator's. conda's compiler writes its own libraries'
+  // folder into a program, and without the new tags that folder would win.
+  append(command, {"--no-device-link", "-Xlinker", "--as-needed,--enable-new-dtags", "-ldl"});
+  // Not every toolkit has a libcuda to link against.
+  command.environment["LIBRARY_PATH"] =
+      prepended_to("LIBRARY_PATH", toolchain.toolkit_libraries) + ":" + (toolchain.simulator / "stubs").string();
+  if (code == Code::host) {
+    append(command, {"-O3", "-cudart", "none"});
+  } else {
+    append(command, code_options(toolchain, code));
+    append(command, {"--no-compress", "-cudart", "shared", "-lcuda"});
+    if (!toolchain.curand().empty()) append(command, {"-l:libcurand.so.10"});
+  }
+  for (const std::string& library : libraries) {
+    if (library != "curand") append(command, {"-l" + library});
+  }
+  return command;
+}
+
+Command debug_ptx_command(const Toolchain& toolchain) {
+  Command command = bare_nvcc(toolchain);
+  append(command, {fmt::format("-arch=compute_{}", toolchain.architecture), "-G", "-ptx", "-w"});
+  return command;
+}
+
+}  // namespace cudalab::toolchain

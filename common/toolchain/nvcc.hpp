@@ -1,0 +1,22 @@
+#pragma once
+
+#include "toolchain/toolchain.hpp"
+
+/// \file
+/// nvcc's command lines. Add the inputs and `-o`, as relative paths only: a `$` or a comma in a path breaks nvcc.
+
+namespace cudalab::toolchain {
+
+enum class Code {
+  checked,  ///< With line information, for the simulator and for the toolchain's GPU.
+  timed,    ///< Optimised for the GPU's own architecture, or for the simulator if there is no GPU.
+  host      ///< Optimised, with no CUDA in it. nvcc builds it so that it gets the same host compiler.
+};
+
+/// Compiles and links.
+Command nvcc_command(const Toolchain& toolchain, Code code, const std::vector<std::string>& libraries);
+
+/// Writes the unoptimised PTX, in which the simulator confirms its findings.
+Command debug_ptx_command(const Toolchain& toolchain);
+
+}  // namespace cudalab::toolchain
