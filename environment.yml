@@ -36,3 +36,4 @@ dependencies:
   # Single features need more, which `conda install --channel conda-forge NAME...` adds:
   #   report: gnuplot libxlsxwriter    handbook: doxygen    opencl: pocl oclgrind ocl-icd clhpp    mpi: openmpi
   #   the speed bonus of 07/fast-transpose and 13/fast-matmul: libcublas-dev
+  #   NVIDIA's tools in the handouts: cuda-sanitizer-api cuda-gdb nsight-compute

@@ -25,7 +25,7 @@ die() {
 
 # die_with_log WHAT LOG
 die_with_log() {
-  tail -n 60 "$2" >&2
+  say "$(tail -n 60 "$2")"
   # pip and the compilers delete their unfinished files, so the disk may have room again by now.
   if grep -qE "$no_space" "$2"; then die "$1 failed, because the disk is full. Setting up takes about 2 GB."; fi
   die "$1 failed. The whole log is in $2"

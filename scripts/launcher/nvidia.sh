@@ -57,5 +57,6 @@ install_nvidia_tool() {
   fi
   say "This machine lacks one of NVIDIA's tools:" "  from $source, into .cudalab/: $1"
   may_install_optional "$1" "$2" && download_nvidia_tool "$1" "$source" || return
-  [[ $1 == cublas ]] || say "To use it in this terminal: export PATH=${local_tools@Q}/bin:${local_tools@Q}/cuda/bin:\$PATH"
+  [[ $1 != cublas ]] || return 0
+  say "To use it, run this in the course's folder: export PATH=\$PWD/.cudalab/bin:\$PWD/.cudalab/cuda/bin:\$PATH"
 }
