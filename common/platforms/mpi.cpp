@@ -97,7 +97,7 @@ class Mpi : public HostPlatform {
     // cannot hold a path with a space in it.
     Command command{{"env", "LD_PRELOAD=loopback_preload.so",
                      "LD_LIBRARY_PATH=" + prepended_to("LD_LIBRARY_PATH", launch.program.parent_path() / "kit")}};
-    append(command, {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--quiet", "-np",
+    append(command, {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-np",
                      std::to_string(launch.ranks), launch.program});
     append(command, launch.arguments);
     command.environment = {{"TMPDIR", launch.reports},
@@ -106,15 +106,21 @@ class Mpi : public HostPlatform {
                            {"OMPI_MCA_ras", "^slurm,gridengine,tm,lsf"},
                            {"OMPI_MCA_plm", "rsh"},
                            {"OMPI_MCA_plm_rsh_agent", "false"},
-                           {"OMPI_MCA_oob_tcp_if_include", "lo"},
+                           {"OMPI_MCA_orte_execute_quiet", "1"},
+                           // From version 5 on, mpirun is PRRTE's, which has names of its own.
+                           {"PRTE_MCA_ras", "^slurm,gridengine,pbs,lsf"},
+                           {"PRTE_MCA_plm", "ssh"},
+                           {"PRTE_MCA_plm_ssh_agent", "false"},
                            {"OMPI_MCA_pml", "ob1"},
                            {"OMPI_MCA_btl", "self,vader"},
                            {"OMPI_MCA_osc", "^ucx"},
                            {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"},  // containers forbid the others
+                           {"OMPI_MCA_smsc", "^cma,knem,xpmem"},
                            {"PMIX_MCA_gds", "hash"},
                            {"OMPI_MCA_mpi_yield_when_idle", "1"},  // there may be fewer cores than ranks
                            {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
-                           {"OMPI_MCA_opal_signal", ""},          // the probe tells of a crash
+                           {"OMPI_MCA_opal_signal", ""},  // the probe tells of a crash
+                           {"UCX_ERROR_SIGNALS", ""},
                            {"HWLOC_PLUGINS_PATH", "/dev/null"}};  // they would start OpenCL, to look for devices
     return command;
   }

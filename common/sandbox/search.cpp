@@ -18,6 +18,9 @@ std::vector<fs::path> compiler_prefixes(const Tools& tools) {
     for (const fs::path& form : {compiler, fs::canonical(compiler)})
       prefixes.push_back(form.parent_path().parent_path());
   }
+  if (const auto oclgrind = find_program("oclgrind")) {  // its library compiles OpenCL kernels
+    prefixes.push_back(fs::canonical(*oclgrind).parent_path().parent_path());
+  }
   for (const fs::path& home : folders_in("HOME")) {
     std::erase_if(prefixes, [&](const fs::path& prefix) { return lies_in(home / ".local", prefix); });
   }
