@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <filesystem>
@@ -64,6 +65,12 @@ Complaint complaint_in(std::string_view message) {
 }  // namespace
 
 Assembly assemble(std::string_view ptx, int capability) {
+  // Driver 580 refuses these even in a comment, where CUDA 13.5's ptxas does not.
+  if (const auto other = std::ranges::find_if(ptx, [](unsigned char c) { return c > 127; }); other != ptx.end()) {
+    const std::string message = fmt::format("ptxas fatal   : Unexpected non-ASCII character encountered on line {}",
+                                            std::count(ptx.begin(), other, '\n') + 1);
+    return {false, message + "\nptxas fatal   : Ptx assembly aborted due to errors", {complaint_in(message)}};
+  }
   // Code for one model alone, such as sm_90a, must be assembled under that name.
   std::string architecture = fmt::format("sm_{}", capability);
   if (ptx.find(".target " + architecture + "a") != std::string_view::npos) architecture += 'a';
