@@ -10,6 +10,7 @@ function(add_autograder folder)
   list(FILTER sources EXCLUDE REGEX "\\.adapter\\.cpp$")  # the grader builds these, with the answer
   add_executable(autograder-${lab} ${sources})
   set_target_properties(autograder-${lab} PROPERTIES UNITY_BUILD OFF)  # an instructor's files may share names
+  target_precompile_headers(autograder-${lab} REUSE_FROM cudalab_precompiled)
   target_link_options(autograder-${lab} PRIVATE LINKER:--as-needed)
   target_link_libraries(autograder-${lab} PRIVATE cudalab_harness $<TARGET_NAME_IF_EXISTS:PNG::PNG>
                                                   $<TARGET_NAME_IF_EXISTS:CUDA::curand>)

@@ -4,18 +4,19 @@
 add_library(cudalab_tool_options INTERFACE)
 target_compile_options(cudalab_tool_options INTERFACE -O0)
 target_include_directories(cudalab_tool_options SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(cudalab_tool_options INTERFACE cudalab_options fmt::fmt Threads::Threads)
+# GoogleTest is here for its macros, which all that share the precompiled header must agree on.
+target_link_libraries(cudalab_tool_options INTERFACE cudalab_options fmt::fmt GTest::gtest Threads::Threads)
 
 # As a library, it comes after -O0 on the command line.
 add_library(cudalab_light_optimisation INTERFACE)
 target_compile_options(cudalab_light_optimisation INTERFACE -Og)
 
-# Reading these takes a second for each file, so it is done once for all.
+# Reading these takes two seconds for each file, so it is done once for all.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(cudalab_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
 target_link_libraries(cudalab_precompiled PRIVATE cudalab_tool_options)
 target_precompile_headers(cudalab_precompiled PRIVATE <algorithm> <array> <chrono> <filesystem> <fstream> <functional>
-                          <map> <memory> <optional> <set> <sstream> <string> <vector> <fmt/format.h>)
+                          <map> <memory> <optional> <set> <sstream> <string> <vector> <fmt/format.h> <gtest/gtest.h>)
 
 # check_includes(TARGET [USES layer...] [FOLDERS subfolder...]) makes TARGET's build fail if a file of the current
 # folder includes a layer that it does not use. A layer must exist before it is used, so there can be no cycle.

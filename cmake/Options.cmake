@@ -1,4 +1,6 @@
 option(CUDALAB_WERROR "Treat warnings in the project's own source as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile each layer in one piece, which takes half the time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(CUDALAB_SANITIZE "Build the tools with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 # add_options(NAME SANITIZERS) makes a target that carries our flags. Students' files never link one.

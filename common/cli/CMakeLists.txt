@@ -7,4 +7,6 @@ target_compile_definitions(cudalab_cli PRIVATE
 
 add_executable(cudalab main.cpp)
 target_link_libraries(cudalab PRIVATE cudalab_cli)
-add_dependencies(cudalab cudalab_worker cudalab-sandbox)
+target_precompile_headers(cudalab REUSE_FROM cudalab_precompiled)
+# The first check needs the harness too. Built later, it would have the machine to itself, and use one core.
+add_dependencies(cudalab cudalab_worker cudalab-sandbox cudalab_harness)

@@ -124,7 +124,7 @@ void describe_gradescope(CLI::App* command, GradescopeOptions& options) {
 }
 
 void describe_test(CLI::App* command, TestOptions& options) {
-  command->add_option("LAB[/TASK]", options.names, "Test only these; all is every lab, without the tools");
+  command->add_option("LAB[/TASK]", options.names, "Try every answer of these, and their handouts; all is every lab");
   command->add_flag("--deep", options.deep, "Add the slow checks: ten seeds, mutants and the nvcc lines");
   command->add_flag("--verbose", options.verbose, "Show the message that each wrong answer gets");
 }
@@ -161,6 +161,7 @@ class Commands {
   Options& add(CLI::App& parent, const char* name, const char* about, void (*describe)(CLI::App*, Options&),
                int (*carry_out)(const Options&)) {
     const auto options = std::make_shared<Options>();
+    options_.push_back(options);
     const Action action = [options, carry_out] { return carry_out(*options); };
     describe(add(parent, name, about, carry_out == nullptr ? nullptr : action), *options);
     return *options;
@@ -189,6 +190,7 @@ class Commands {
 
  private:
   std::vector<std::pair<CLI::App*, Action>> actions_;
+  std::vector<std::shared_ptr<void>> options_;  ///< The parser writes to them, also for a command with no action.
   std::string word_;
 };
 

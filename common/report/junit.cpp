@@ -4,16 +4,11 @@
 
 #include <map>
 
+#include "report/html/markup.hpp"
 #include "report/terminal.hpp"
-#include "support/text.hpp"
 
 namespace cudalab::report {
 namespace {
-
-std::string escaped(const std::string& text) {
-  return replace_all(replace_all(replace_all(replace_all(printable(text), "&", "&amp;"), "<", "&lt;"), ">", "&gt;"),
-                     "\"", "&quot;");
-}
 
 /// The element that says what went wrong, or "" for a pass.
 std::string outcome_of(const grader::TaskResult& result) {
@@ -23,25 +18,22 @@ std::string outcome_of(const grader::TaskResult& result) {
                                                                                                   : "failure";
 }
 
-std::string render_case(const grader::TaskResult& result, int seed) {
+Markup render_case(const grader::TaskResult& result, int seed) {
   const course::Task& task = result.task;
-  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", escaped(task.lab), task.name);
+  Markup xml;
   if (const std::string outcome = outcome_of(result); !outcome.empty()) {
     const std::string message = result.findings.empty() ? "not started" : result.findings.front().message;
-    xml += fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", outcome, escaped(message),
-                       escaped(render_task(result, fmt::format(" --seed {}", seed), Style())));
+    xml += tag(outcome, {{"message", message}}, render_task(result, fmt::format(" --seed {}", seed), Style()));
   }
-  if (result.has_mark()) {
-    xml += fmt::format("      <system-out>{} / {}</system-out>\n", result.score(), task.max_score());
-  }
-  return xml + "    </testcase>\n";
+  if (result.has_mark()) xml += tag("system-out", fmt::format("{} / {}", result.score(), task.max_score()));
+  return tag("testcase", {{"classname", task.lab}, {"name", task.name}}, xml);
 }
 
 }  // namespace
 
 std::string render_junit(const CheckReport& report) {
   struct Suite {
-    std::string cases;
+    Markup cases;
     int tests = 0;
     std::map<std::string, int> outcomes;
   };
@@ -52,14 +44,17 @@ std::string render_junit(const CheckReport& report) {
     ++suite.tests;
     ++suite.outcomes[outcome_of(result)];
   }
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"cudalab\">\n";
+  Markup xml;
   for (auto& [lab, suite] : suites) {
-    xml += fmt::format(
-        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n",
-        escaped(lab), suite.tests, suite.outcomes["failure"], suite.outcomes["error"], suite.outcomes["skipped"],
-        suite.cases);
+    xml += tag("testsuite",
+               {{"name", lab},
+                {"tests", suite.tests},
+                {"failures", suite.outcomes["failure"]},
+                {"errors", suite.outcomes["error"]},
+                {"skipped", suite.outcomes["skipped"]}},
+               suite.cases);
   }
-  return xml + "</testsuites>\n";
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + tag("testsuites", {{"name", "cudalab"}}, xml).str();
 }
 
 }  // namespace cudalab::report

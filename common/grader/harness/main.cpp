@@ -6,7 +6,8 @@
 
 #include "grader/harness/session.hpp"
 
-int main(int argc, char** argv) {
+// Weak, since the tools' tests link the harness and have another.
+[[gnu::weak]] int main(int argc, char** argv) {
   using namespace cudalab;
   const std::optional<grader::Job> job =
       argc == 2 ? grader::parse_job(try_read_file(argv[1]).value_or("")) : std::nullopt;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <pugixml.hpp>
 
 #include "cli/building.hpp"
 #include "cli/installation.hpp"
@@ -18,19 +19,28 @@
 namespace cudalab::instructor {
 namespace {
 
+struct Tally {
+  int passed = 0;
+  int failed = 0;
+  int skipped = 0;
+
+  std::string text() const { return fmt::format("{} passed, {} failed, {} skipped", passed, failed, skipped); }
+};
+
 struct PlannedTrial {
   std::string task;
   selftest::Trial trial;
   selftest::TrialOutcome outcome{};
 };
 
-std::vector<PlannedTrial> plan(const grader::Grading& grading, const std::vector<course::Task>& tasks, bool deep) {
+std::vector<PlannedTrial> plan(const grader::Grading& grading, const std::vector<course::Task>& tasks,
+                               selftest::Depth depth) {
   const std::map<std::string, std::string> faults = cli::build_autograders(tasks);
   std::vector<PlannedTrial> planned;
   for (const course::Task& task : tasks) {
     try {
       if (faults.contains(task.lab)) throw SetupError(faults.at(task.lab));
-      for (selftest::Trial& trial : selftest::make_trials(grading, task, deep))
+      for (selftest::Trial& trial : selftest::make_trials(grading, task, depth))
         planned.push_back({task.id(), std::move(trial)});
     } catch (const SetupError& error) {
       planned.push_back(
@@ -139,36 +149,46 @@ std::vector<PlannedTrial> plan_pages(const course::Course& course, const course:
   return planned;
 }
 
-bool test_labs(const course::Course& course, const course::Selection& selection, const cli::TestOptions& options) {
+Tally test_labs(const course::Course& course, const course::Selection& selection, const cli::TestOptions& options) {
   const grader::Grading grading{cli::find_toolchain("sim"), course.root(), course.seed()};
   toolchain::prune_cache(grading.toolchain);
-  std::vector<PlannedTrial> planned = plan(grading, selection.tasks, options.deep);
+  using selftest::Depth;
+  const Depth depth = options.deep ? Depth::deep : options.names.empty() ? Depth::quick : Depth::full;
+  std::vector<PlannedTrial> planned = plan(grading, selection.tasks, depth);
   run_and_show(planned, "Testing the labs", options.verbose);
-  std::vector<PlannedTrial> pages = plan_pages(course, selection, planned);
-  run_and_show(pages, "Testing the handouts", options.verbose);
-  planned.insert(planned.end(), pages.begin(), pages.end());
+  if (depth != Depth::quick) {  // the handouts quote what every wrong answer is told
+    std::vector<PlannedTrial> pages = plan_pages(course, selection, planned);
+    run_and_show(pages, "Testing the handouts", options.verbose);
+    planned.insert(planned.end(), pages.begin(), pages.end());
+  }
 
   const report::Style style(stdout);
   for (const std::string& fault : selection.faults) fmt::print("{} {}\n", style.bad("FAILED"), printable(fault));
-  const std::size_t passed =
-      std::ranges::count_if(planned, [](const PlannedTrial& one) { return one.outcome.fault.empty(); });
-  const std::size_t not_run =
-      std::ranges::count_if(planned, [](const PlannedTrial& one) { return !one.outcome.not_run.empty(); });
-  fmt::print("Labs: {} of {} passed{}.\n", passed - not_run, counted(planned.size() - not_run, "trial"),
-             not_run == 0 ? "" : fmt::format("; {} not run", not_run));
-  return passed == planned.size() && selection.faults.empty();
+  Tally tally{.failed = static_cast<int>(selection.faults.size())};
+  for (const PlannedTrial& one : planned) {
+    ++(!one.outcome.fault.empty() ? tally.failed : !one.outcome.not_run.empty() ? tally.skipped : tally.passed);
+  }
+  return tally;
 }
 
 /// The tests of common/, which CTest knows. It knows the labs too, but they are quicker in one pool of our own.
-bool test_tools(bool deep) {
+Tally test_tools(bool deep) {
   if (const std::string errors = cli::build_targets({"all"}, "Building the tests"); !errors.empty()) {
     fmt::print("{}\n{}\n", report::Style(stdout).bad("FAILED to build the tests of the tools:"), printable(errors));
-    return false;
+    return {.failed = 1};
   }
-  return run_attached({{cli::cmake_tool("ctest"), "--label-exclude", deep ? "^lab$" : "^(lab|deep)$", "--parallel",
-                        std::to_string(usable_cores()), "--output-on-failure", "--progress", "--no-tests=error"},
-                       cli::build_folder()})
-      .succeeded();
+  const TemporaryFolder folder;
+  const fs::path results = folder.path() / "results.xml";
+  const Outcome outcome =
+      run_attached({{cli::cmake_tool("ctest"), "--label-exclude", deep ? "^lab$" : "^(lab|slow|deep)$", "--parallel",
+                     std::to_string(usable_cores()), "--output-on-failure", "--progress", "--no-tests=error",
+                     "--output-junit", results},
+                    cli::build_folder()});
+  pugi::xml_document document;
+  document.load_file(results.c_str());
+  const auto count = [&](const char* name) { return document.child("testsuite").attribute(name).as_int(); };
+  return {count("tests") - count("failures") - count("skipped"),
+          std::max(count("failures"), outcome.succeeded() ? 0 : 1), count("skipped")};
 }
 
 }  // namespace
@@ -179,14 +199,13 @@ int test_command(const cli::TestOptions& options) {
   const bool everything = options.names.empty();
   const course::Selection selection = course.select(everything ? std::vector<std::string>{"all"} : options.names);
   const bool tools_tested = everything && cli::may_build();
-  const bool tools_passed = !tools_tested || test_tools(options.deep);
-  const bool labs_passed = test_labs(course, selection, options);
-  if (everything) {
-    fmt::print("Tools: {}.\n", !tools_tested  ? "not run, since nothing may be built here"
-                               : tools_passed ? "passed"
-                                              : "FAILED, as shown above");
-  }
-  return tools_passed && labs_passed ? cli::all_is_well : cli::something_failed;
+  const Tally tools = tools_tested ? test_tools(options.deep) : Tally();
+  const Tally labs = test_labs(course, selection, options);
+  if (everything) fmt::print("Tools: {}\n", tools_tested ? tools.text() : "not run, since nothing may be built here");
+  fmt::print("Labs: {}\n", labs.text());
+  if (everything && !options.deep)
+    fmt::print("./cudalab test all tries every other answer, and what the handouts quote.\n");
+  return tools.failed + labs.failed == 0 ? cli::all_is_well : cli::something_failed;
 }
 
 }  // namespace cudalab::instructor

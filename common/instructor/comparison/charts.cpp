@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "report/html/page.hpp"
+#include "report/html/markup.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -50,7 +50,7 @@ class Plot {
     if (!drawn.succeeded()) throw SetupError("gnuplot failed: " + last_lines(trim(drawn.errors), 3));
     // The empty comment keeps a text that looks like a stand-in from being taken for one.
     for (const auto& [stand_in, text] : texts_)
-      drawn.output = replace_all(drawn.output, ">" + stand_in + "<", ">" + report::html_text(text) + "<!----><");
+      drawn.output = replace_all(drawn.output, ">" + stand_in + "<", ">" + report::Markup(text).str() + "<!----><");
     return drawn.output;
   }
 

@@ -5,12 +5,14 @@
 
 #include "instructor/comparison/charts.hpp"
 #include "instructor/comparison/outputs.hpp"
-#include "report/html/page.hpp"
+#include "report/html/markup.hpp"
 #include "speed/terminal.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::comparison {
 namespace {
+
+using report::Markup, report::tag;
 
 /// What one machine found.
 template <class Result>
@@ -19,42 +21,41 @@ struct Entry {
   const Result* result;
 };
 
-std::string render_table(const Table& table) {
+Markup render_table(const Table& table) {
   const auto holds_numbers = [&](std::size_t column) {
     return std::ranges::any_of(
         table.rows, [&](const std::vector<Cell>& row) { return std::holds_alternative<double>(row[column]); });
   };
-  std::string html = "<div class=\"scrolls\"><table>\n<tr>";
+  Markup head;
   for (std::size_t column = 0; column < table.headers.size(); ++column) {
-    html += fmt::format("<th{}>{}</th>", holds_numbers(column) ? " class=\"number\"" : "",
-                        report::html_text(table.headers[column]));
+    head += tag(holds_numbers(column) ? "th.number" : "th", table.headers[column]);
   }
+  Markup rows = tag("tr", head);
   for (const std::vector<Cell>& row : table.rows) {
-    html += "</tr>\n<tr>";
+    Markup cells;
     for (const Cell& cell : row) {
       const auto* text = std::get_if<std::string>(&cell);
       const auto* number = std::get_if<double>(&cell);
-      html += text != nullptr
-                  ? "<td>" + report::html_text(*text) + "</td>"
-                  : "<td class=\"number\">" + (number != nullptr ? speed::figure(*number) : "not run") + "</td>";
+      cells +=
+          text != nullptr ? tag("td", *text) : tag("td.number", number != nullptr ? speed::figure(*number) : "not run");
     }
+    rows += tag("tr", cells);
   }
-  return html + "</tr>\n</table></div>\n";
+  return tag("div.scrolls", tag("table", rows));
 }
 
 /// As an image, an SVG keeps its ids to itself.
-std::string render_figure(const std::string& caption, const std::string& svg) {
+Markup render_figure(const std::string& caption, const std::string& svg) {
   std::string address = replace_all(svg, "\t", " ");
   for (const char special : {'%', '#', '\n'})
     address = replace_all(address, {&special, 1}, fmt::format("%{:02X}", special));
-  return fmt::format(
-      "<figure><figcaption>{0}</figcaption><img alt=\"Chart: {0}\" src=\"data:image/svg+xml,{1}\"></figure>\n",
-      report::html_text(caption), report::html_text(address));
+  return tag("figure", {tag("figcaption", caption),
+                        tag("img", {{"alt", "Chart: " + caption}, {"src", "data:image/svg+xml," + address}}, {})});
 }
 
 /// Rates compare where sizes differ. A file that has only times gets its speed beside the peer.
-std::string rates_figure(const std::string& caption,
-                         const std::vector<std::pair<std::string, const speed::Timing*>>& timings) {
+Markup rates_figure(const std::string& caption,
+                    const std::vector<std::pair<std::string, const speed::Timing*>>& timings) {
   const bool has_rates = std::ranges::all_of(timings, [](const auto& labelled) { return labelled.second->rate > 0; });
   std::vector<Bar> bars;
   for (const auto& [label, timing] : timings) {
@@ -63,26 +64,27 @@ std::string rates_figure(const std::string& caption,
     if (!has_rates && speed) bars.push_back({label, *speed, 1});
   }
   const speed::Timing& first = *timings.front().second;
-  return bars.empty() ? "" : render_figure(caption, bar_chart(bars, has_rates ? first.unit : "Speed", first.peer));
+  return bars.empty() ? Markup()
+                      : render_figure(caption, bar_chart(bars, has_rates ? first.unit : "Speed", first.peer));
 }
 
-std::string render_ladder(const Machine& machine, const speed::Timing& top) {
+Markup render_ladder(const Machine& machine, const speed::Timing& top) {
   std::vector<std::pair<std::string, const speed::Timing*>> rungs;
   for (const speed::Timing& rung : machine.times.rungs) {
     if (rung.task == top.task) rungs.emplace_back(rung.rung, &rung);
   }
-  if (rungs.empty()) return "";
+  if (rungs.empty()) return {};
   rungs.emplace_back(top.task, &top);
   return rates_figure("The ladder on " + machine.label(), rungs);
 }
 
-std::string render_challenge(std::vector<Entry<speed::Timing>> entries) {
+Markup render_challenge(std::vector<Entry<speed::Timing>> entries) {
   std::ranges::stable_sort(entries, std::greater(),
                            [](const Entry<speed::Timing>& entry) { return entry.result->rate; });
   Table table{
       {"Machine", "Size", "Median ms", "Spread, %", "Peer", "Peer's ms", "Speed", "Awkward size, % of the rate"}};
   std::vector<std::pair<std::string, const speed::Timing*>> timings;
-  std::string ladders;
+  Markup ladders;
   for (const auto& [machine, timing] : entries) {
     const std::optional<double> kept = machine->times.rate_kept(timing->task);
     table.rows.push_back({machine->label(), timing->shape, timing->own.ms, 100 * timing->own.spread(), timing->peer,
@@ -91,7 +93,7 @@ std::string render_challenge(std::vector<Entry<speed::Timing>> entries) {
     timings.emplace_back(machine->label(), timing);
     ladders += render_ladder(*machine, *timing);
   }
-  return rates_figure("Each machine's answer and peer. Longer is faster", timings) + render_table(table) + ladders;
+  return {rates_figure("Each machine's answer and peer. Longer is faster", timings), render_table(table), ladders};
 }
 
 /// The largest x at which every machine that has the series has a point.
@@ -127,18 +129,18 @@ Table compare_machines(const std::vector<Entry<speed::ExperimentResult>>& entrie
   return table;
 }
 
-std::string render_study(const std::vector<Entry<speed::ExperimentResult>>& entries) {
+Markup render_study(const std::vector<Entry<speed::ExperimentResult>>& entries) {
   std::vector<const speed::ExperimentResult*> all(entries.size());
   std::ranges::transform(entries, all.begin(), &Entry<speed::ExperimentResult>::result);
-  std::string html = fmt::format("<p>{}</p>\n<div class=\"charts\">\n", report::html_text(all.front()->captions.about));
+  Markup charts;
   for (const auto& [machine, experiment] : entries) {
-    html += "<div>";
-    html += experiment->xs().empty() ? "<p>No times on " + report::html_text(machine->label()) + ".</p>"
-                                     : render_figure(machine->label(), line_chart(*experiment, all));
-    for (const std::string& note : experiment->notes) html += "<p class=\"warn\">" + report::html_text(note) + "</p>";
-    html += "</div>\n";
+    Markup chart = experiment->xs().empty() ? tag("p", "No times on " + machine->label() + ".")
+                                            : render_figure(machine->label(), line_chart(*experiment, all));
+    for (const std::string& note : experiment->notes) chart += tag("p.warn", note);
+    charts += tag("div", chart);
   }
-  return html + "</div>\n" + render_table(compare_machines(entries, series_names(all)));
+  return {tag("p", all.front()->captions.about), tag("div.charts", charts),
+          render_table(compare_machines(entries, series_names(all)))};
 }
 
 }  // namespace
@@ -152,11 +154,12 @@ std::string render_comparison(const std::vector<Machine>& machines) {
       studies[study.id].push_back({&machine, &study});
   }
 
-  std::string links, sections;
+  Markup links, sections;
   int count = 0;
-  const auto add_section = [&](const std::string& link, const std::string& heading, const std::string& body) {
-    links += fmt::format("<a href=\"#part{}\">{}</a>\n", ++count, report::html_text(link));
-    sections += fmt::format("<h2 id=\"part{}\">{}</h2>\n{}", count, report::html_text(heading), body);
+  const auto add_section = [&](const std::string& link, const std::string& heading, const Markup& body) {
+    const std::string id = fmt::format("part{}", ++count);
+    links += tag("a", {{"href", "#" + id}}, link);
+    sections += {tag("h2", {{"id", id}}, heading), body};
   };
   for (const auto& [task, entries] : challenges) add_section(task, task, render_challenge(entries));
   for (const auto& [id, entries] : studies)
@@ -164,16 +167,15 @@ std::string render_comparison(const std::vector<Machine>& machines) {
   if (const Table omissions = omissions_table(machines); !omissions.rows.empty())
     add_section("Not timed", "Not timed", render_table(omissions));
 
-  constexpr std::string_view style =
+  const std::string style =
 #include "comparison.css.inc"
       ;
   const std::string title = "Times on " + counted(machines.size(), "machine");
+  const Markup method = tag("p",
+                            "Speed is the peer's median time over the answer's, in the same run on the same card. The "
+                            "spread is half the distance between the quartiles.");
   return report::html_page(
-      title,
-      fmt::format("<h1>{}</h1>\n<p>Speed is the peer's median time over the answer's, in the same run on the same "
-                  "card. The spread is half the distance between the quartiles.</p>\n{}<nav>\n{}</nav>\n{}",
-                  title, render_table(machines_table(machines)), links, sections),
-      style);
+      title, {tag("h1", title), method, render_table(machines_table(machines)), tag("nav", links), sections}, style);
 }
 
 }  // namespace cudalab::comparison

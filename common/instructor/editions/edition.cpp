@@ -18,9 +18,9 @@ namespace {
 using Names = std::set<std::string>;
 
 // Only what is named here is handed out, so whatever else an instructor keeps in the checkout stays private.
-const Names shared_files = {".clang-format",  ".gitattributes",    ".gitignore",
-                            "CMakeLists.txt", "CMakePresets.json", "LICENSE",
-                            "cudalab",        "environment.yml",   "scripts/install-optional"};
+const Names shared_files = {".clang-format",   ".gitattributes",          ".gitignore", "CHANGELOG.md",
+                            "CMakeLists.txt",  "CMakePresets.json",       "LICENSE",    "cudalab",
+                            "environment.yml", "scripts/install-optional"};
 const Names shared_folders = {".devcontainer",      "cmake",           "common", "docs", "handouts",
                               "scripts/completion", "scripts/launcher"};
 

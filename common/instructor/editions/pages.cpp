@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "instructor/markdown/markdown.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::editions {
@@ -33,22 +34,22 @@ std::size_t opening_bracket(const std::string& text, std::size_t close) {
   return std::string::npos;
 }
 
-/// Code such as `table[i](x)` looks like a link, but names no file of the course.
-std::string without_dead_links(std::string text, const fs::path& page, const Edition& edition, const fs::path& root) {
-  for (std::size_t close = text.find("]("); close != std::string::npos; close = text.find("](", close + 1)) {
-    const std::size_t open = opening_bracket(text, close);
-    const std::size_t end = text.find(')', close);
-    if (open == std::string::npos || end == std::string::npos) continue;
-    const std::string written = text.substr(close + 2, text.find_first_of("#) ", close) - close - 2);
+/// Keeps the words of each link to a file that is left out. The text is edited in place, so that its layout stays.
+std::string without_dead_links(const std::string& original, const fs::path& page, const Edition& edition,
+                               const fs::path& root) {
+  std::string text = original;
+  markdown::parse(original, [&](const std::string& address) {
+    const std::string written = address.substr(0, address.find('#'));
     const fs::path target = (page.parent_path() / written).lexically_normal();
     std::error_code too_long;
-    if (written.empty() || written.starts_with('/') || holds(edition, target) || !fs::exists(root / target, too_long)) {
-      continue;
-    }
+    if (written.empty() || written.starts_with('/') || holds(edition, target) || !fs::exists(root / target, too_long))
+      return;
+    const std::size_t close = std::min(text.find("](" + address + ")"), text.find("](" + address + " "));
+    const std::size_t open = close == std::string::npos ? close : opening_bracket(text, close);
+    if (open == std::string::npos) return;
     const std::size_t start = open > 0 && text[open - 1] == '!' ? open - 1 : open;
-    text.replace(start, end + 1 - start, text.substr(open + 1, close - open - 1));
-    close = start;
-  }
+    text.replace(start, text.find(')', close) + 1 - start, text.substr(open + 1, close - open - 1));
+  });
   return text;
 }
 

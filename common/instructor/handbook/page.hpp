@@ -17,7 +17,7 @@ std::string page_name(const fs::path& file);
 std::string figure_name(const fs::path& file);
 
 /// Adds each file of the course that the page links to or shows to `used`.
-std::string doxygen_page(const fs::path& file, const std::string& markdown, std::set<fs::path>& used);
+std::string doxygen_page(const fs::path& file, const std::string& text, std::set<fs::path>& used);
 
 /// A page that shows a source file whole.
 std::string doxygen_listing(const fs::path& file, const std::string& source);

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include "instructor/handbook/page.hpp"
-#include "report/html/page.hpp"
-#include "support/markdown.hpp"
+#include "instructor/markdown/markdown.hpp"
+#include "protocol/json.hpp"
+#include "report/html/markup.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::handbook {
@@ -18,17 +19,8 @@ std::string indexed_letters(const fs::path& search) {
   return script.substr(start, script.find('"', start) - start);
 }
 
-std::vector<std::string> headings_of(const std::string& page) {
-  std::vector<std::string> headings;
-  for (const MarkdownBlock& block : split_markdown(page)) {
-    for (const std::string& line : split_lines(block.language ? "" : block.text)) {
-      if (line.starts_with("##")) headings.push_back(line);
-    }
-  }
-  return headings;
-}
-
-std::string script_text(std::string_view text) { return replace_all(report::html_text(trim(text)), "\\", "&#92;"); }
+/// A string of JavaScript that holds the text as HTML.
+std::string script_text(std::string_view text) { return dump(report::Markup(text).str()); }
 
 }  // namespace
 
@@ -40,14 +32,15 @@ void add_headings_to_search(const editions::Edition& edition, const fs::path& si
   for (const auto& [path, file] : edition) {
     const std::string page = page_name(path);
     if (!path.ends_with(".md") || !fs::exists(site / (page + ".html"))) continue;
-    for (const std::string& heading : headings_of(file.content)) {
-      const std::string anchor = heading_anchor(heading);
-      const std::string title = script_text(replace_all(heading.substr(heading.find(' ') + 1), "`", ""));
+    for (const markdown::Block& heading : markdown::parse(file.content)) {
+      if (heading.level < 2) continue;
+      const std::string& anchor = heading.anchor;
+      const std::string title = script_text(heading.text);
       for (const std::string& word : split_lines(replace_all(anchor, "-", "\n"))) {
         const std::size_t letter = word.size() < shortest_word ? std::string::npos : letters.find(word.front());
         if (letter == std::string::npos) continue;
         additions[letter] +=
-            fmt::format("searchData.push(['{0}_h{1}',['{2}',['../{3}.html#{3}-{4}',1,'{5}']]]);\n",
+            fmt::format("searchData.push(['{0}_h{1}',[{2},['../{3}.html#{3}-{4}',1,{5}]]]);\n",
                         replace_all(word, "_", "_5f"), ++number, title, page, anchor, script_text(path));
       }
     }

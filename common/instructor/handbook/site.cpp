@@ -75,8 +75,9 @@ void add_reference(Stage& stage, const editions::Edition& edition) {
   const std::string harness = edition.at("common/grader/harness/harness.hpp").content;
   for (const auto& [path, file] : edition) {
     const std::string included = path.substr(path.find('/') + 1);
-    const bool is_public = included.starts_with("labkit/") || contains(harness, "#include \"" + included + "\"") ||
-                           included == "protocol/simulation.hpp" || included == "protocol/finding.hpp";
+    const bool is_public =
+        included.starts_with("labkit/") || contains(harness, "#include \"" + included + "\"") ||
+        (included.starts_with("protocol/") && included.ends_with(".hpp") && !contains(file.content, "nlohmann"));
     if (path.starts_with("common/") && is_public) stage.add(path, file.content);
   }
 }
@@ -124,7 +125,6 @@ std::vector<std::string> build_handbook(const editions::Edition& edition, const 
   fs::remove_all(site);
   fs::create_directories(site);
   fs::copy(stage.folder() / "html", site, fs::copy_options::recursive);
-  // Doxygen copies the figures that a page shows, but not those that it links to.
   fs::copy(stage.folder() / "figures", site, fs::copy_options::recursive | fs::copy_options::skip_existing);
   add_headings_to_search(edition, site);
   std::vector<std::string> faults = split_lines(replace_all(outcome.errors, stage.folder().string() + "/", ""));

@@ -1,1 +1,1 @@
-add_layer(selftest USES grader)
+add_layer(selftest USES grader markdown)

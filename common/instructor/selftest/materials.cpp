@@ -5,18 +5,15 @@
 #include <algorithm>
 #include <set>
 
-#include "support/markdown.hpp"
+#include "instructor/markdown/markdown.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::selftest {
 namespace {
 
 bool has_anchor(const std::string& handout, const std::string& anchor) {
-  const auto is_its_heading = [&](const std::string& line) {
-    return line.starts_with('#') && heading_anchor(line) == anchor;
-  };
   return contains(handout, "id=\"" + anchor + "\"") || contains(handout, "name=\"" + anchor + "\"") ||
-         std::ranges::any_of(split_lines(handout), is_its_heading);
+         std::ranges::count(markdown::parse(handout), anchor, &markdown::Block::anchor) > 0;
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include <iterator>
 #include <sstream>
 
+#include "instructor/markdown/markdown.hpp"
 #include "support/error.hpp"
-#include "support/markdown.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::selftest {
@@ -81,7 +81,7 @@ std::string check_console(const fs::path& root, const fs::path& tool, const std:
 }
 
 /// For the remark `run FILE with OLD => NEW`, where FILE may be followed by the command's other words.
-std::string check_edited_run(const fs::path& root, const fs::path& tool, const MarkdownBlock& block) {
+std::string check_edited_run(const fs::path& root, const fs::path& tool, const markdown::Block& block) {
   const std::string remark = replace_all(block.remark, "\\n", "\n") + " ";
   const std::size_t with = remark.find(" with ");
   const std::size_t arrow = remark.find(" => ");
@@ -156,7 +156,7 @@ std::vector<Trial> make_page_trials(const course::Course& course, const fs::path
   const fs::path& root = course.root();
   const std::string text = read_file(root / page);
   std::vector<Trial> trials = {{"names", "", [=] { return TrialOutcome{check_names(course, text)}; }}};
-  for (const MarkdownBlock& block : split_markdown(text)) {
+  for (const markdown::Block& block : markdown::parse(text)) {
     const auto add = [&](const char* kind, const std::function<std::string()>& check) {
       trials.push_back({kind, fmt::format("at line {}", block.line), [check] { return TrialOutcome{check()}; }});
     };

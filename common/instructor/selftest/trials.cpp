@@ -131,7 +131,7 @@ void add_deep_trials(const Subject& subject, const Answers& answers, std::vector
 
 }  // namespace
 
-std::vector<Trial> make_trials(const grader::Grading& grading, const course::Task& task, bool deep) {
+std::vector<Trial> make_trials(const grader::Grading& grading, const course::Task& task, Depth depth) {
   Subject subject{grading, task, {}};
   for (const std::string& name : task.files) {
     const fs::path file = grading.root / "solutions" / task.lab / name;
@@ -150,13 +150,14 @@ std::vector<Trial> make_trials(const grader::Grading& grading, const course::Tas
   trials.push_back({"starter", "", [=] { return try_starter(subject); }});
   for (const Answer& answer : answers.wrong) {
     trials.push_back({"wrong answer", answer.name, [=] { return try_wrong_answer(subject, answer); }});
+    if (depth == Depth::quick) return trials;
   }
   for (const Answer& answer : answers.right) {
     trials.push_back({"right answer", answer.name, [=] { return expect_full_marks(subject.grade(answer)); }});
   }
   trials.push_back(
       {"main", "", [=] { return TrialOutcome{check_main(grading, task, subject.solution, answers.main)}; }});
-  if (deep) add_deep_trials(subject, answers, trials);
+  if (depth == Depth::deep) add_deep_trials(subject, answers, trials);
   return trials;
 }
 

@@ -23,7 +23,13 @@ struct Trial {
   std::function<TrialOutcome()> run;  ///< May throw SetupError.
 };
 
-/// `deep` adds ten seeds, the mutants and the nvcc line. Throws SetupError for a faulty answers.yaml or solution.
-std::vector<Trial> make_trials(const grader::Grading& grading, const course::Task& task, bool deep);
+enum class Depth {
+  quick,  ///< The materials, the solution, the starter and the first wrong answer.
+  full,   ///< Also every other answer, and the solution's own main.
+  deep    ///< Also ten seeds, the mutants and the nvcc line.
+};
+
+/// Throws SetupError for a faulty answers.yaml or solution.
+std::vector<Trial> make_trials(const grader::Grading& grading, const course::Task& task, Depth depth);
 
 }  // namespace cudalab::selftest

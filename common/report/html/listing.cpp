@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "report/html/line_pictures.hpp"
-#include "report/html/page.hpp"
 #include "report/html/result.hpp"
 #include "support/text.hpp"
 
@@ -68,79 +68,85 @@ bool is_keyword(std::string_view word) {
 }
 
 /// Colours keywords, and comments that run to the line's end.
-std::string html_code(std::string_view code) {
+Markup html_code(std::string_view code) {
   const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  std::string markup;
+  Markup markup;
   std::size_t done = 0;
   bool quoted = false;
   for (std::size_t at = 0; at < code.size();) {
     if (!quoted && code.substr(at, 2) == "//") {
-      return markup + fmt::format("{}<em>{}</em>", html_text(code.substr(done, at - done)), html_text(code.substr(at)));
+      return markup += {code.substr(done, at - done), tag("em", code.substr(at))};
     }
     const std::size_t end = std::find_if_not(code.begin() + at, code.end(), in_word) - code.begin();
     if (const std::string_view word = code.substr(at, end - at); !quoted && !word.empty() && is_keyword(word)) {
-      markup += fmt::format("{}<b>{}</b>", html_text(code.substr(done, at - done)), html_text(word));
+      markup += {code.substr(done, at - done), tag("b", word)};
       done = end;
     }
     quoted = quoted != (code[at] == '"');
     at = std::max(end, at + (code[at] == '\\' ? 2 : 1));
   }
-  return markup + html_text(code.substr(done));
+  return markup += code.substr(done);
 }
 
-std::string html_remarks(const Margin& margin) {
-  std::vector<std::string> chips;
-  for (const LinePicture* picture : margin.pictures) {
-    const std::string chip = html_chip(name_of(picture->tone), picture->summary);
-    if (chips.size() < most_chips && std::ranges::count(chips, chip) == 0) chips.push_back(chip);
+Markup html_remarks(const Margin& margin) {
+  Markup markup;
+  std::set<std::pair<Tone, std::string>> chips;
+  for (const LinePicture* one : margin.pictures) {
+    if (chips.size() < most_chips && chips.emplace(one->tone, one->summary).second)
+      markup += html_chip(name_of(one->tone), one->summary);
   }
-  std::string markup = join(chips, "");
   const std::vector<std::string>& remarks = margin.mistakes.empty() ? margin.warnings : margin.mistakes;
   for (std::size_t index = 0; index < std::min<std::size_t>(remarks.size(), 2); ++index) {
-    markup += "<q>" + html_prose(shortened(remarks[index], most_line_bytes)) + "</q>";
+    markup += tag("q", prose(shortened(remarks[index], most_line_bytes)));
   }
   return markup;
 }
 
-std::string html_pictures(const Margin& margin) {
-  std::string markup;
+Markup html_pictures(const Margin& margin) {
+  Markup markup;
   std::size_t left_out = 0;
   for (const LinePicture* one : margin.pictures) {
     if (one->picture) markup += html_figure(*one->picture);
     left_out += one->picture ? 0 : 1;
   }
-  if (left_out > 0)
-    markup += fmt::format("<p>{} left out, to keep the page small.</p>\n", counted(left_out, "picture"));
+  if (left_out > 0) markup += tag("p", counted(left_out, "picture") + " left out, to keep the page small.");
   std::vector<std::string> counts;
   for (const CounterName& name : counter_names()) {
     if (margin.counts.*name.counter == 0) continue;
     counts.push_back(fmt::format("{}: {}", name.words, with_commas(margin.counts.*name.counter)));
   }
-  return fmt::format("<div class=\"pictures\">\n{}<p>In all, {}.</p>\n</div>\n", markup, join(counts, "; "));
+  markup += tag("p", "In all, " + join(counts, "; ") + ".");
+  return tag("div.pictures", std::move(markup));
 }
 
-std::string html_marked_line(const std::string& anchor, int number, const std::string& code, const Margin& margin,
-                             std::uint64_t busiest, const LinePicture* opened) {
+Markup html_plain_line(const std::string& number, Markup code) {
+  return tag("div.row", {tag("i", number), tag("i"), tag("span", tag("code", std::move(code)))});
+}
+
+Markup html_marked_line(const std::string& anchor, int number, const Markup& code, const Margin& margin,
+                        std::uint64_t busiest, const LinePicture* opened) {
   const std::uint64_t instructions = margin.counts.warp_instructions;
-  const char* tone = !margin.mistakes.empty() ? " is-bad" : !margin.warnings.empty() ? " is-warn" : "";
-  const std::string row =
-      fmt::format(R"(class="row{}" id="{}"><i>{}</i><i style="--share:{}%">{}</i><span><code>{}</code>{}</span>)", tone,
-                  anchor, number, 100 * instructions / busiest, instructions > 0 ? with_commas(instructions) : "", code,
-                  html_remarks(margin));
-  if (margin.pictures.empty()) return "<div " + row + "</div>\n";
-  return fmt::format("<details{}><summary {}</summary>\n{}</details>\n",
-                     std::ranges::count(margin.pictures, opened) > 0 ? " open" : "", row, html_pictures(margin));
+  const char* tone = !margin.mistakes.empty() ? ".is-bad" : !margin.warnings.empty() ? ".is-warn" : "";
+  const std::string share = fmt::format("--share:{}%", 100 * instructions / busiest);
+  Markup row = tag(fmt::format("{}.row{}", margin.pictures.empty() ? "div" : "summary", tone), {{"id", anchor}},
+                   {tag("i", std::to_string(number)),
+                    tag("i", {{"style", share}}, instructions > 0 ? with_commas(instructions) : ""),
+                    tag("span", {tag("code", code), html_remarks(margin)})});
+  if (margin.pictures.empty()) return row;
+  std::vector<Attribute> state;
+  if (std::ranges::count(margin.pictures, opened) > 0) state.emplace_back("open", "");
+  return tag("details", state, {row, html_pictures(margin)});
 }
 
-std::string html_file(const toolchain::Source& source, const Margins& margins, const LinePicture* opened) {
+Markup html_file(const toolchain::Source& source, const Margins& margins, const LinePicture* opened) {
   std::uint64_t busiest = 0;
   for (const auto& [line, margin] : margins) busiest = std::max(busiest, margin.counts.warp_instructions);
-  std::string markup =
-      fmt::format("<div class=\"listing\">\n<header><code>{}</code></header>\n", html_text(source.shown));
+  Markup markup = tag("header", tag("code", source.shown));
   if (busiest > 0) {
-    markup +=
-        "<div class=\"row titles\"><i>line</i><i>warp instructions</i><span>Choose a line with an arrow to see its "
-        "pictures. Its labels give the average cost of one request by a warp.</span></div>\n";
+    markup += tag("div.row.titles", {tag("i", "line"), tag("i", "warp instructions"),
+                                     tag("span",
+                                         "Choose a line with an arrow to see its pictures. Its labels give the average "
+                                         "cost of one request by a warp.")});
   }
 
   const std::vector<std::string> lines = split_lines(source.text);
@@ -148,8 +154,8 @@ std::string html_file(const toolchain::Source& source, const Margins& margins, c
   std::size_t skipped = 0;
   const auto end_gap = [&] {
     if (skipped == 0) return;
-    markup += fmt::format("<div class=\"row\"><i></i><i></i><span><code><em>... {} left out</em></code></span></div>\n",
-                          counted(std::exchange(skipped, 0), "line"));
+    markup +=
+        html_plain_line("", tag("em", fmt::format("... {} left out", counted(std::exchange(skipped, 0), "line"))));
   };
   for (int number = 1; std::cmp_less_equal(number, lines.size()); ++number) {
     const bool near =
@@ -161,24 +167,23 @@ std::string html_file(const toolchain::Source& source, const Margins& margins, c
     }
     end_gap();
     ++shown;
-    const std::string code = html_code(shortened(lines[number - 1], most_line_bytes));
+    const Markup code = html_code(shortened(lines[number - 1], most_line_bytes));
     const auto margin = margins.find(number);
-    markup += margin == margins.end()
-                  ? fmt::format("<div class=\"row\"><i>{}</i><i></i><span><code>{}</code></span></div>\n", number, code)
-                  : html_marked_line(anchor_of(source.shown, number), number, code, margin->second,
-                                     std::max<std::uint64_t>(busiest, 1), opened);
+    markup += margin == margins.end() ? html_plain_line(std::to_string(number), code)
+                                      : html_marked_line(anchor_of(source.shown, number), number, code, margin->second,
+                                                         std::max<std::uint64_t>(busiest, 1), opened);
   }
   end_gap();
-  return markup + "</div>\n";
+  return tag("div.listing", std::move(markup));
 }
 
 }  // namespace
 
-std::string html_listing(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
-                         const std::vector<Location>& warnings, std::size_t most_pictures) {
+Markup html_listing(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
+                    const std::vector<Location>& warnings, std::size_t most_pictures) {
   const std::vector<LinePicture> pictures = picture_lines(picture_data, most_pictures);
   const LinePicture* opened = pictures.empty() ? nullptr : &*std::ranges::max_element(pictures, is_less_telling);
-  std::string markup;
+  Markup markup;
   for (const toolchain::Source& source : picture_data.sources) {
     if (!source.refusal.empty()) continue;
     markup += html_file(source, margins_of(source, picture_data, pictures, findings, warnings), opened);

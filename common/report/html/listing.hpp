@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "platforms/picture_data.hpp"
+#include "report/html/markup.hpp"
 
 namespace cudalab::report {
 
 /// The files of the picture data, with counts, findings and warnings beside their lines. A line with pictures opens to
 /// show them, and the most telling starts open.
-std::string html_listing(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
-                         const std::vector<Location>& warnings, std::size_t most_pictures);
+Markup html_listing(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
+                    const std::vector<Location>& warnings, std::size_t most_pictures);
 
 }  // namespace cudalab::report

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "report/html/page.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::report {
@@ -28,40 +27,27 @@ int write_paragraph(Canvas& canvas, std::string_view style, int y, std::string_v
 
 const char* name_of(Tone tone) { return tone == Tone::good ? "good" : tone == Tone::warn ? "warn" : "bad"; }
 
-std::string html_prose(std::string_view text) {
-  std::string markup;
-  for (;;) {
-    const std::size_t open = text.find('`');
-    const std::size_t close = open == std::string_view::npos ? open : text.find('`', open + 1);
-    if (close == std::string_view::npos) return markup + html_text(text);
-    markup += fmt::format("{}<code>{}</code>", html_text(text.substr(0, open)),
-                          html_text(text.substr(open + 1, close - open - 1)));
-    text.remove_prefix(close + 1);
-  }
-}
-
 void Canvas::box(std::string_view style, int x, int y, int box_width, int box_height, std::string_view tip) {
-  markup_ +=
-      fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}")", style, x, y, box_width, box_height);
-  markup_ += tip.empty() ? "/>\n" : fmt::format("><title>{}</title></rect>\n", html_text(tip));
+  markup_ += tag("rect", {{"class", style}, {"x", x}, {"y", y}, {"width", box_width}, {"height", box_height}},
+                 tag_if_any("title", tip));
   bottom_ = std::max(bottom_, y + box_height);
 }
 
-void Canvas::text(std::string_view style, int x, int y, std::string_view text) { write(style, x, y, html_text(text)); }
+void Canvas::text(std::string_view style, int x, int y, std::string_view text) { write(style, x, y, text); }
 
 void Canvas::prose(std::string_view style, int x, int y, std::string_view text) {
-  write(style, x, y, replace_all(html_prose(text), "code>", "tspan>"));
+  write(style, x, y, report::prose(text, "tspan"));
 }
 
-void Canvas::write(std::string_view style, int x, int y, std::string_view markup) {
-  markup_ += fmt::format("<text class=\"{}\" x=\"{}\" y=\"{}\">{}</text>\n", style, x, y, markup);
+void Canvas::write(std::string_view style, int x, int y, Markup content) {
+  markup_ += tag("text", {{"class", style}, {"x", x}, {"y", y}}, std::move(content));
   bottom_ = std::max(bottom_, y + 3);
 }
 
 void Canvas::path(std::string_view style, std::string_view commands, std::string_view transform) {
-  if (commands.empty()) return;
-  markup_ += fmt::format(R"(<path class="{}" d="{}")", style, commands);
-  markup_ += transform.empty() ? "/>\n" : fmt::format(" transform=\"{}\"/>\n", transform);
+  std::vector<Attribute> attributes = {{"class", style}, {"d", commands}};
+  if (!transform.empty()) attributes.emplace_back("transform", transform);
+  if (!commands.empty()) markup_ += tag("path", std::move(attributes), {});
 }
 
 void Canvas::legend(const std::vector<Key>& keys) {
@@ -78,17 +64,14 @@ void Canvas::legend(const std::vector<Key>& keys) {
   }
 }
 
-std::string html_figure(const Picture& picture) {
-  return fmt::format(R"(<figure class="{} is-{}">
-<figcaption><b>{}</b><p>{}</p></figcaption>
-<div class="scrolls"><svg class="picture" viewBox="0 0 {} {}" role="img" aria-label="{}">
-{}</svg></div>
-<small>{}</small>
-</figure>
-)",
-                     picture.name, name_of(picture.tone), html_prose(picture.title), html_prose(picture.sentence),
-                     Canvas::width, picture.canvas.height(), html_text(plain(picture.sentence)),
-                     picture.canvas.markup(), html_prose(picture.footnote));
+Markup html_figure(const Picture& picture) {
+  const std::string box = fmt::format("0 0 {} {}", Canvas::width, picture.canvas.height());
+  return tag(fmt::format("figure.{}.is-{}", picture.name, name_of(picture.tone)),
+             {tag("figcaption", {tag("b", prose(picture.title)), tag("p", prose(picture.sentence))}),
+              tag("div.scrolls",
+                  tag("svg.picture", {{"viewBox", box}, {"role", "img"}, {"aria-label", plain(picture.sentence)}},
+                      picture.canvas.markup())),
+              tag("small", prose(picture.footnote))});
 }
 
 std::string svg_file(const Picture& picture) {
@@ -97,18 +80,20 @@ std::string svg_file(const Picture& picture) {
   const int top = write_paragraph(words, "left", title + 2, picture.sentence, 96) + 8;
   write_paragraph(words, "note left", top + picture.canvas.height() - 8, picture.footnote, 110);
   const int height = std::max(words.height(), top + picture.canvas.height());
-  return fmt::format(
-      R"svg(<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{0}" height="{1}" viewBox="0 0 {0} {1}" role="img">
-<title>{2}</title>
-<style>
-{3}</style>
-<rect class="sheet" x="0.5" y="0.5" width="{4}" height="{5}" rx="8"/>
-{6}<g transform="translate(0 {7})">
-{8}</g>
-</svg>
-)svg",
-      Canvas::width, height, html_text(plain(picture.sentence)), picture_style, Canvas::width - 1, height - 1,
-      words.markup(), top, picture.canvas.markup());
+  const Markup content = {
+      tag("title", plain(picture.sentence)), tag("style", picture_style),
+      tag("rect.sheet", {{"x", "0.5"}, {"y", "0.5"}, {"width", Canvas::width - 1}, {"height", height - 1}, {"rx", 8}},
+          {}),
+      words.markup(), tag("g", {{"transform", fmt::format("translate(0 {})", top)}}, picture.canvas.markup())};
+  const std::string box = fmt::format("0 0 {} {}", Canvas::width, height);
+  return tag("svg.picture",
+             {{"xmlns", "http://www.w3.org/2000/svg"},
+              {"width", Canvas::width},
+              {"height", height},
+              {"viewBox", box},
+              {"role", "img"}},
+             content)
+      .str();
 }
 
 std::string report_style() {

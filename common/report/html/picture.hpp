@@ -4,15 +4,14 @@
 #include <string_view>
 #include <vector>
 
+#include "report/html/markup.hpp"
+
 namespace cudalab::report {
 
 enum class Tone { good, warn, bad };
 
 /// Its class in a page.
 const char* name_of(Tone tone);
-
-/// Text as markup, with whatever stands between backticks set as code.
-std::string html_prose(std::string_view text);
 
 /// An SVG drawing in the making. A `style` is one or more classes of picture.css, and any other string is text.
 class Canvas {
@@ -34,14 +33,14 @@ class Canvas {
   /// A row of keys below everything so far.
   void legend(const std::vector<Key>& keys);
 
-  const std::string& markup() const { return markup_; }
+  const Markup& markup() const { return markup_; }
   /// Down to the lowest box or text, and a margin.
   int height() const { return bottom_ + 12; }
 
  private:
-  void write(std::string_view style, int x, int y, std::string_view markup);
+  void write(std::string_view style, int x, int y, Markup content);
 
-  std::string markup_;
+  Markup markup_;
   int bottom_ = 0;
 };
 
@@ -56,7 +55,7 @@ struct Picture {
 };
 
 /// For a page that has report_style().
-std::string html_figure(const Picture& picture);
+Markup html_figure(const Picture& picture);
 
 /// A whole SVG file, with the words in it.
 std::string svg_file(const Picture& picture);

@@ -6,7 +6,7 @@
 
 #include "report/html/line_pictures.hpp"
 #include "report/html/listing.hpp"
-#include "report/html/page.hpp"
+#include "report/html/markup.hpp"
 #include "report/html/pictures.hpp"
 #include "report/html/result.hpp"
 #include "report/wording.hpp"
@@ -20,26 +20,24 @@ constexpr std::size_t least_pictures_of_a_task = 4;
 constexpr std::size_t most_kernels = 40;
 
 /// A column for each kernel, and a row for each count that is not zero in all of them.
-std::string html_counts(std::vector<Kernel> kernels) {
-  if (kernels.empty()) return "<p class=\"dim\">The simulator ran no kernel.</p>\n";
+Markup html_counts(std::vector<Kernel> kernels) {
+  if (kernels.empty()) return tag("p.dim", "The simulator ran no kernel.");
   const std::size_t left_out = kernels.size() - std::min(kernels.size(), most_kernels);
   kernels.resize(kernels.size() - left_out);
-  std::string markup = "<div class=\"scrolls\"><table>\n<tr><th>Kernel</th>";
-  for (const Kernel& kernel : kernels) {
-    markup += fmt::format("<th class=\"number\"><code>{}</code></th>", html_text(short_kernel_name(kernel.name)));
-  }
+  Markup head = tag("th", "Kernel");
+  for (const Kernel& kernel : kernels) head += tag("th.number", tag("code", short_kernel_name(kernel.name)));
+  Markup rows = tag("tr", head);
   const auto add_row = [&](const char* words, const auto& count_of) {
-    if (std::ranges::none_of(kernels, count_of)) return;
-    markup += fmt::format("</tr>\n<tr><td>{}</td>", words);
-    for (const Kernel& kernel : kernels) markup += "<td class=\"number\">" + with_commas(count_of(kernel)) + "</td>";
+    Markup cells = tag("td", words);
+    for (const Kernel& kernel : kernels) cells += tag("td.number", with_commas(count_of(kernel)));
+    if (std::ranges::any_of(kernels, count_of)) rows += tag("tr", cells);
   };
   add_row("launches", [](const Kernel& kernel) { return kernel.launches; });
   for (const CounterName& name : counter_names()) {
     add_row(name.words, [&](const Kernel& kernel) { return kernel.counts.*name.counter; });
   }
-  markup += "</tr>\n</table></div>\n";
-  return left_out == 0 ? markup
-                       : markup + fmt::format("<p class=\"dim\">{} left out.</p>\n", counted(left_out, "kernel"));
+  return {tag("div.scrolls", tag("table", rows)),
+          left_out == 0 ? Markup() : tag("p.dim", counted(left_out, "kernel") + " left out.")};
 }
 
 /// Code that makes no CUDA call, as in the labs on OpenCL and MPI, may still leave an empty report.
@@ -48,39 +46,34 @@ bool uses_cuda(const platforms::PictureData& picture_data) {
          !(picture_data.simulation->calls.empty() && picture_data.simulation->kernels.empty());
 }
 
-std::string html_picture_data(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
-                              const std::vector<Location>& warnings, std::size_t pictures) {
-  std::string listing = html_listing(picture_data, findings, warnings, pictures);
-  if (!uses_cuda(picture_data)) return listing;
-  std::string markup;
-  if (!picture_data.call.empty()) {
-    markup = fmt::format("<p>The counts and pictures below are of one call: <code>{}</code></p>\n",
-                         html_text(picture_data.call));
+Markup html_picture_data(const platforms::PictureData& picture_data, const std::vector<Finding>& findings,
+                         const std::vector<Location>& warnings, std::size_t pictures) {
+  Markup markup;
+  if (uses_cuda(picture_data) && !picture_data.call.empty()) {
+    markup = tag("p", {"The counts and pictures below are of one call: ", tag("code", picture_data.call)});
   }
-  markup += listing;
+  markup += html_listing(picture_data, findings, warnings, pictures);
+  if (!uses_cuda(picture_data)) return markup;
   if (const std::optional<Picture> streams = draw_streams(picture_data.simulation->operations)) {
-    markup += "<h3>Streams</h3>\n" + html_figure(*streams);
+    markup += {tag("h3", "Streams"), html_figure(*streams)};
   }
-  return markup + "<h3>Counts</h3>\n" + html_counts(picture_data.simulation->kernels);
+  markup += {tag("h3", "Counts"), html_counts(picture_data.simulation->kernels)};
+  return markup;
 }
 
-std::string html_contents(const CheckReport& report) {
-  std::string rows;
+Markup html_contents(const CheckReport& report) {
+  Markup rows;
   for (const grader::TaskResult& result : report.tasks) {
     const course::Task& task = result.task;
-    rows +=
-        fmt::format("<tr><td><a href=\"#{}\">{}</a>{}</td><td>{}</td><td class=\"number\">{}</td></tr>\n",
-                    anchor_of(task.id()), html_text(task.id()),
-                    task.required() ? "" : " (" + html_text(task.kind) + ")", html_state(result), points_of(result));
+    rows += html_task_row(task, task.required() ? "" : " (" + task.kind + ")", html_state(result), points_of(result));
   }
-  return fmt::format(
-      "<div class=\"scrolls\"><table>\n{}<tr><th colspan=\"2\">Required tasks</th><th class=\"number\">{} / "
-      "{}</th></tr>\n</table></div>\n",
-      rows, report.score(), report.max_score());
+  rows += tag("tr", {tag("th", {{"colspan", 2}}, "Required tasks"),
+                     tag("th.number", fmt::format("{} / {}", report.score(), report.max_score()))});
+  return tag("div.scrolls", tag("table", rows));
 }
 
-std::string titled_page(const std::string& title, const std::string& body) {
-  return html_page(title, fmt::format("<h1>{}</h1>\n{}", html_text(title), body), report_style());
+std::string titled_page(const std::string& title, const Markup& body) {
+  return html_page(title, {tag("h1", title), body}, report_style());
 }
 
 }  // namespace
@@ -91,16 +84,16 @@ std::string render_html(const CheckReport& report) {
   const std::size_t sharers = std::max<std::size_t>(std::ranges::count_if(report.tasks, simulated), 1);
   const std::size_t pictures = std::max(most_pictures / sharers, least_pictures_of_a_task);
 
-  std::string body =
-      fmt::format("<p class=\"dim\">Marked with seed {}{}.</p>\n", report.seed,
-                  report.gpu.empty() ? "" : "; what passed was also run on the " + html_text(report.gpu));
+  Markup body = tag("p.dim", fmt::format("Marked with seed {}{}.", report.seed,
+                                         report.gpu.empty() ? "" : "; what passed was also run on the " + report.gpu));
   if (!alone) body += html_contents(report);
   for (const grader::TaskResult& result : report.tasks) {
     body += html_result(result, result.picture_data.sources);
-    const std::string picture_data = html_picture_data(result.picture_data, result.findings, result.warnings, pictures);
-    if (picture_data.empty()) continue;
-    body += fmt::format("<details class=\"fold\"{}><summary>Your code, line by line</summary>\n{}</details>\n",
-                        alone || result.status != grader::Status::passed ? " open" : "", picture_data);
+    Markup listing = html_picture_data(result.picture_data, result.findings, result.warnings, pictures);
+    if (listing.empty()) continue;
+    std::vector<Attribute> state;
+    if (alone || result.status != grader::Status::passed) state.emplace_back("open", "");
+    body += tag("details.fold", state, {tag("summary", "Your code, line by line"), std::move(listing)});
   }
   return titled_page(
       alone ? "Check of " + report.tasks.front().task.id() : "Check of " + counted(report.tasks.size(), "task"), body);
@@ -109,11 +102,9 @@ std::string render_html(const CheckReport& report) {
 std::string render_html(const platforms::ProgramResult& result) {
   const std::vector<toolchain::Source>& sources = result.picture_data.sources;
   const bool fine = result.findings.empty() && result.exit_code == 0;
-  std::string body = fmt::format("<p class=\"{}\">{}</p>\n", fine ? "good" : "bad",
-                                 result.built ? describe_ending(result) : "It did not compile.");
+  Markup body = tag(fine ? "p.good" : "p.bad", result.built ? describe_ending(result) : "It did not compile.");
   if (result.built && result.on_gpu) {
-    body +=
-        "<p>Counts and pictures come from the simulator: run it without <code>--device gpu</code> to get them.</p>\n";
+    body += tag("p", prose("Counts and pictures come from the simulator: run it without `--device gpu` to get them."));
   }
   body += html_messages(result.findings, result.warnings, result.notes, sources);
   body += html_picture_data(result.picture_data, result.findings, result.warnings, most_pictures);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "simulator/machine/launch.hpp"
+#include "simulator/machine/vectorised.hpp"
 
 namespace cudalab::machine {
 
@@ -54,7 +55,7 @@ inline void announce(Access& access) {
   if (warp.watched()) warp.launch().tell(&Observer::on_private_access, access);
 }
 
-/// The usual case, without a branch for each lane: all lanes use one live region, within its bounds.
+/// The usual case, without a branch for each lane: all lanes use one live region, within its bounds. Announces it.
 template <class Pointer>
 bool locate_whole_warp(Access& access) {
   const Instruction& instruction = *access.instruction;
@@ -93,8 +94,13 @@ bool locate_whole_warp(Access& access) {
   access.low = low;
   access.high = high + size;
   access.contiguous = scattered == 0 && access.high - low == count_lanes(lanes) * size;
+  announce(access);
   return true;
 }
+
+/// One copy for all handlers. A copy in each would take a third of the time that this library needs to compile.
+template <class Pointer>
+inline const auto shared_locate = vectorised<locate_whole_warp<Pointer>>();
 
 /// Every other case: reports the lanes that fault, and serves the rest region by region.
 void access_lane_by_lane(Access& access, bool wide_pointer, Transfer transfer);
@@ -102,8 +108,7 @@ void access_lane_by_lane(Access& access, bool wide_pointer, Transfer transfer);
 template <class Pointer, AccessKind Kind, Transfer Move>
 void access_memory(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Access access = begin_access(warp, instruction, lanes, Kind);
-  if (!locate_whole_warp<Pointer>(access)) return access_lane_by_lane(access, sizeof(Pointer) == 8, Move);
-  announce(access);
+  if (!shared_locate<Pointer>(access)) return access_lane_by_lane(access, sizeof(Pointer) == 8, Move);
   Move(access);
 }
 

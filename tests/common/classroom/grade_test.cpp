@@ -53,7 +53,7 @@ TEST_F(Grade, AKilledRunGoesOnAndARegradeDoesOnlyWhatChanged) {
                           "105,epsilonsample,9,10,overridden,no,0\n", "107,newcomer,0,10,graded,no,0\n"}) {
     EXPECT_PRED2(contains, result("grades.csv"), row);
   }
-  EXPECT_PRED2(contains, result("feedback/102.html"), "A &#60;fair&#62; try");
+  EXPECT_PRED2(contains, result("feedback/102.html"), "A &lt;fair&gt; try");
   EXPECT_EQ(result("overrides.yaml"), overrides);
   EXPECT_EQ(result("grades-edited-1.csv"), "changed in a spreadsheet");
 }
@@ -80,8 +80,9 @@ TEST_F(Grade, AResultDependsOnTheSeedTheManifestAndTheWeights) {
 }
 
 TEST_F(Grade, AFaultOfTheCourseIsABlankAndIsTriedAgain) {
-  write_items(folder.path() / "one", {{"a/saxpy.cu", "int mine;"}});
-  fs::remove(root / "common/grader/worker/adapter.hpp");
+  write_items(folder.path() / "one", {{"a/saxpy.cu", solution_of(course_task("04/saxpy"))}});
+  const fs::path manifest = root / "labs/04-threads-blocks/lab.yaml";  // its technique tests lose their points
+  write_file(manifest, replace_all(read_file(manifest), "clean: 1, technique: 3", "clean: 4"));
   for (int run = 0; run < 2; ++run) {
     const Outcome outcome = grade("one", "04/saxpy");
     EXPECT_EQ(outcome.code, 2);
@@ -117,7 +118,7 @@ TEST_F(Grade, NamesStayTextAndBothKindsOfStrangerAreReported) {
   EXPECT_PRED2(contains, outcome.output, "Not in the roster");
   EXPECT_PRED2(contains, result("report.html"), "Nothing handed in</h2>\n<p>Absent</p>");
   for (const char* page : {"report.html", "feedback/2.html"}) {
-    EXPECT_PRED2(contains, result(page), "&#60;b&#62;");
+    EXPECT_PRED2(contains, result(page), "&lt;b&gt;");
     for (const char* markup : {"<i>.txt", "<u>", "><b><"})
       EXPECT_FALSE(contains(result(page), markup)) << page << markup;
   }

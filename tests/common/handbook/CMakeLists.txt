@@ -1,6 +1,1 @@
-include(GoogleTest)
-add_executable(handbook_tests handbook_test.cpp quotations_test.cpp)
-target_compile_definitions(handbook_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(handbook_tests PRIVATE GTest::gtest_main cudalab_handbook cudalab_selftest)
-add_dependencies(handbook_tests cudalab-instructor cudalab_simulator)
-gtest_discover_tests(handbook_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS handbook TIMEOUT 600)
+add_tests(handbook SOURCES *.cpp LINK cudalab_handbook cudalab_selftest NEEDS cudalab cudalab_simulator)

@@ -3,8 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <utility>
 
-#include "support/markdown.hpp"
+#include "instructor/markdown/markdown.hpp"
 #include "support/text.hpp"
 
 namespace cudalab {
@@ -61,17 +62,27 @@ not checked
   }
 }
 
-TEST(Markdown, EveryLineOfAnyPageIsInOneBlockOrIsAFence) {
-  const std::vector<std::string> lines = {"```", "```text", "  ```", "words", "", "<!-- a -->", "<!-- -->", "# Title"};
+TEST(Markdown, CodeKeepsItsRemarkAndLineAlsoInsideAList) {
+  const std::vector<markdown::Block> blocks = markdown::parse(
+      "# A `b`, c\n\n1. Step\n\n   <!-- from: a.cu -->\n   ```cuda\n   # no heading\n   ```\n\n## A b c\n");
+  ASSERT_EQ(blocks.size(), 4U);
+  EXPECT_EQ(blocks[0].anchor, "a-b-c");
+  EXPECT_EQ(std::tie(blocks[2].remark, blocks[2].language, blocks[2].text, blocks[2].line),
+            std::make_tuple("from: a.cu", "cuda", "# no heading\n", 6));
+  EXPECT_EQ(blocks[3].anchor, "a-b-c-1");
+}
+
+TEST(Markdown, EveryBlockOfAnyPageLiesOnOneOfItsLinesInOrder) {
+  const std::vector<std::string> lines = {"```", "```text", "  ```", "- a", "", "<!-- a -->", "<!-- -->", "# Title"};
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): so that a failure repeats
   for (int round = 0; round < 500; ++round) {
     std::string page;
-    const std::size_t count = random() % 12;
-    for (std::size_t i = 0; i < count; ++i) page += lines[random() % lines.size()] + "\n";
-    const std::vector<MarkdownBlock> blocks = split_markdown(page);
-    std::size_t kept = blocks.size() - 1;
-    for (const MarkdownBlock& block : blocks) kept += split_lines(block.text).size();
-    ASSERT_EQ(kept, count) << page;
+    const int count = random() % 12;
+    for (int i = 0; i < count; ++i) page += lines[random() % lines.size()] + "\n";
+    int previous = 1;
+    for (const markdown::Block& block : markdown::parse(page)) {
+      ASSERT_TRUE(std::exchange(previous, block.line) <= block.line && block.line <= count) << page;
+    }
   }
 }
 

@@ -1,12 +1,8 @@
-include(GoogleTest)
-
 if(TARGET PNG::PNG)
-  add_executable(labkit_tests png_test.cpp picture_program_test.cpp)
-  target_link_libraries(labkit_tests PRIVATE GTest::gtest_main PNG::PNG cudalab_grader)
-  gtest_discover_tests(labkit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS labkit TIMEOUT 120)
+  add_tests(labkit SOURCES png_test.cpp picture_program_test.cpp LINK PNG::PNG cudalab_support LABEL unit)
 endif()
 
-# Nothing else needs GLFW or a display, so a machine without them leaves this test out.
+# Nothing else needs GLFW or a display, so a machine without them skips this test.
 find_package(glfw3 3.3 QUIET)
 find_path(OPENGL_HEADERS GL/gl.h)
 find_program(XVFB_RUN xvfb-run)
@@ -18,5 +14,6 @@ if(glfw3_FOUND AND OPENGL_HEADERS AND XVFB_RUN)
   set_tests_properties(Window PROPERTIES LABELS labkit TIMEOUT 120
                        ENVIRONMENT "WAYLAND_DISPLAY=;XDG_SESSION_TYPE=x11;ASAN_OPTIONS=detect_leaks=0")
 else()
-  message(STATUS "The window is not tested: that takes libglfw3-dev and xvfb")
+  add_test(NAME Window COMMAND "${CMAKE_COMMAND}" -E echo "not run: this takes libglfw3-dev and xvfb")
+  set_tests_properties(Window PROPERTIES LABELS labkit SKIP_REGULAR_EXPRESSION "not run")
 endif()

@@ -38,14 +38,14 @@ Operation launch_at(std::uint64_t step, std::uint64_t stream) {
 TEST(Drawing, WideElementsNeedSeveralPassesWithoutAConflict) {
   const report::Picture picture = report::draw_access(strided("shared", 16, 16, 4, 4), "`tile`");
   EXPECT_EQ(picture.tone, report::Tone::good);
-  EXPECT_EQ(occurrences(picture.canvas.markup(), ">pass "), 4U);
-  EXPECT_EQ(occurrences(picture.canvas.markup(), "waste"), 0U);
+  EXPECT_EQ(occurrences(picture.canvas.markup().str(), ">pass "), 4U);
+  EXPECT_EQ(occurrences(picture.canvas.markup().str(), "waste"), 0U);
 }
 
 TEST(Drawing, LanesThatShareAWordShareItsBox) {
   const report::Picture picture = report::draw_access(strided("shared", 1, 1, 1, 1), "`letters`");
-  EXPECT_EQ(occurrences(picture.canvas.markup(), "and 3 more"), 8U);
-  EXPECT_EQ(occurrences(picture.canvas.markup(), ">pass "), 1U);
+  EXPECT_EQ(occurrences(picture.canvas.markup().str(), "and 3 more"), 8U);
+  EXPECT_EQ(occurrences(picture.canvas.markup().str(), ">pass "), 1U);
 }
 
 TEST(Drawing, SectorsShowTheBytesMovedForNothing) {
@@ -53,7 +53,7 @@ TEST(Drawing, SectorsShowTheBytesMovedForNothing) {
   EXPECT_EQ(picture.tone, report::Tone::bad);
   EXPECT_EQ(picture.sentence,
             "Neighbouring threads are 1,024 bytes apart, so this request moves 32 sectors where 4 would do.");
-  EXPECT_PRED2(contains, picture.canvas.markup(), "moved for nothing: 896 bytes");
+  EXPECT_PRED2(contains, picture.canvas.markup().str(), "moved for nothing: 896 bytes");
 }
 
 TEST(Drawing, ConstantMemoryAndAtomicsWantOppositeThings) {
@@ -73,8 +73,8 @@ TEST(Drawing, AnyRequestStaysInsideItsPicture) {
     const unsigned elements = 1U << random() % 27;
     for (std::uint32_t& offset : sample.offsets) offset = random() % elements * size;
     const report::Canvas canvas = report::draw_access(sample, "").canvas;
-    EXPECT_LT(canvas.markup().size(), 20'000U);
-    for (const std::string& line : split_lines(canvas.markup())) {
+    EXPECT_LT(canvas.markup().str().size(), 20'000U);
+    for (const std::string& line : split_lines(canvas.markup().str())) {
       const auto number = [&](const std::string& name) {
         return std::stoi(line.substr(line.find(name) + name.size()));
       };
@@ -91,7 +91,7 @@ TEST(Drawing, ALongTimelineIsCutAndSaysSo) {
   while (operations.size() < 10'000) operations.push_back(launch_at(operations.size(), operations.size() % 20));
   const report::Picture picture = *report::draw_streams(operations);
   EXPECT_PRED2(contains, picture.footnote, "Only the first 24 steps are drawn. Only 8 of 20 streams are drawn.");
-  EXPECT_LT(picture.canvas.markup().size(), 10'000U);
+  EXPECT_LT(picture.canvas.markup().str().size(), 10'000U);
   EXPECT_FALSE(report::draw_streams({launch_at(0, 0)}));
 }
 
@@ -120,7 +120,7 @@ TEST(Drawing, ATaskThatNeverMetTheSimulatorStillShowsItsSourceAndFindings) {
   result.picture_data.sources = {{"add.cpp", "add.cpp", "int a;\nint b;\n"}};
   result.picture_data.simulation.emplace();
   const std::string page = report::render_html(report::CheckReport{.tasks = {result}});
-  EXPECT_PRED2(contains, page, "wrong <code>&#60;sum&#62;</code>");
+  EXPECT_PRED2(contains, page, "wrong <code>&lt;sum&gt;</code>");
   EXPECT_PRED2(contains, page, "href=\"#add-cpp-2\"");
   EXPECT_PRED2(contains, page, "id=\"add-cpp-2\"");
   EXPECT_EQ(occurrences(page, "<figure"), 0U);

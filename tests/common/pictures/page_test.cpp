@@ -1,5 +1,5 @@
 #include "browser.hpp"
-#include "tool_test.hpp"
+#include "cli/tool_test.hpp"
 
 namespace cudalab {
 namespace {
@@ -131,7 +131,7 @@ TEST_F(Page, AStarterAndACompileErrorHavePagesToo) {
   const std::string page = checked("copy-matrix", 1);
   EXPECT_PRED2(contains, page, "compile error");
   EXPECT_PRED2(contains, page, "class=\"row is-bad\" id=\"labs-90-harness-copy-matrix-cu-9\"");
-  EXPECT_PRED2(contains, page, "&#60;b&#62;");
+  EXPECT_PRED2(contains, page, "&lt;b&gt;");
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 # Whole CUDA programs on the simulator, held to what a GPU does. README.md describes each folder.
-include(GoogleTest)
 include(programs.cmake)
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -26,7 +25,14 @@ add_custom_target(oracle_programs DEPENDS ${oracle_files})
 
 file(GLOB mistakes CONFIGURE_DEPENDS mistakes/*.cu)
 file(GLOB helpers mistakes/*.cuh)
-foreach(source IN LISTS mistakes)
+set(libraries ${mistakes})
+list(FILTER libraries INCLUDE REGEX "_(cub|thrust|curand|cooperative)_[^/]*$")
+set(drivers ${mistakes})
+list(FILTER drivers INCLUDE REGEX "/driver_[^/]*$")
+list(REMOVE_ITEM mistakes ${libraries} ${drivers})
+add_program_bundle(mistakes/plain SOURCES ${mistakes} DEPENDS ${helpers} LIST mistake_files)
+add_program_bundle(mistakes/libraries SOURCES ${libraries} DEPENDS ${helpers} LIST mistake_files)
+foreach(source IN LISTS drivers)  # they find their kernels by name
   get_filename_component(name "${source}" NAME_WE)
   add_cuda_program(mistakes/${name} SOURCES "${source}" DEPENDS ${helpers} DEBUG_PTX LIST mistake_files)
 endforeach()
@@ -35,26 +41,11 @@ add_cuda_program(driver/cases SOURCES "${here}/driver/cases.cu"
                  DEBUG_PTX LIST mistake_files)
 add_custom_target(mistake_programs DEPENDS ${mistake_files})
 
-find_library(ZSTD_LIBRARY zstd REQUIRED)
-add_executable(simulator_program_tests
-  simulated_run.cpp
-  counters/counters_test.cpp
-  driver/driver_test.cpp
-  mistakes/mistakes_test.cpp
-  oracle/instructions_test.cpp
-  oracle/recording.cpp
-  oracle/runtime_test.cpp
-  oracle/tolerance.cpp
-  oracle/tolerance_test.cpp)
+add_tests(simulator_program SOURCES simulated_run.cpp counters/*.cpp driver/*.cpp mistakes/*.cpp oracle/*.cpp
+          LINK "${ZSTD_LIBRARY}" NEEDS cudalab cudalab_simulator oracle_programs mistake_programs LABEL simulator)
 target_include_directories(simulator_program_tests PRIVATE .)
 target_compile_definitions(simulator_program_tests PRIVATE
-  SIMULATOR_TESTS_DIR="${here}" BUILD_DIR="${PROJECT_BINARY_DIR}"
-  TOOLKIT_VERSION="${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR}")
-target_link_libraries(simulator_program_tests PRIVATE
-  cudalab_options fmt::fmt nlohmann_json::nlohmann_json GTest::gtest_main "${ZSTD_LIBRARY}")
-add_dependencies(simulator_program_tests cudalab cudalab_simulator oracle_programs mistake_programs)
-gtest_discover_tests(simulator_program_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-                     PROPERTIES LABELS simulator TIMEOUT 600)
+  SIMULATOR_TESTS_DIR="${here}" TOOLKIT_VERSION="${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR}")
 
 add_test(NAME Simulator.WithoutVectorInstructions COMMAND simulator_program_tests --gtest_filter=*Instructions*:*Count*)
 set_tests_properties(Simulator.WithoutVectorInstructions PROPERTIES ENVIRONMENT CUDALAB_SIM_PORTABLE=1 LABELS simulator)

@@ -30,6 +30,45 @@ function(add_cuda_program program)
   set(${arg_LIST} ${${arg_LIST}} ${outputs} PARENT_SCOPE)
 endfunction()
 
+# add_program_bundle(<folder>/<name> SOURCES file... [DEPENDS file...] LIST <variable>)
+#
+# nvcc spends most of a small program's time on its headers, so this builds many programs as one, each in a namespace.
+# <folder>/PROGRAM and PROGRAM.debug.ptx are links to the bundle, which runs the main of the name that it is called by.
+function(add_program_bundle bundle)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIST" "SOURCES;DEPENDS")
+  cmake_path(GET bundle FILENAME bundle_name)
+  cmake_path(GET bundle PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  set(includes "#include <cstring>\n")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(GET source STEM name)
+    cmake_path(GET source PARENT_PATH source_folder)
+    file(READ "${source}" text)
+    string(REGEX MATCHALL "#include [^\n]*\n" lines "${text}")
+    list(TRANSFORM lines REPLACE " \"" " \"${source_folder}/")
+    string(APPEND includes ${lines})
+    string(REGEX REPLACE "#include [^\n]*" "" text "${text}")
+    string(REGEX REPLACE "}\n$" "return 0; }\n" text "${text}")  # only the real main may leave that out
+    string(APPEND programs "namespace ${name} {\n#line 1 \"${source}\"\n${text}}\n")
+    string(APPEND calls "  if (!std::strcmp(name, \"${name}\")) return start(${name}::main, argc, argv);\n")
+    foreach(suffix IN ITEMS "" .debug.ptx)
+      file(CREATE_LINK ${bundle_name}${suffix} "${PROJECT_BINARY_DIR}/${folder}/${name}${suffix}" SYMBOLIC)
+    endforeach()
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_SOURCES})
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/${bundle}.cu" @ONLY CONTENT [[@includes@@programs@
+#line 1 "bundle"
+inline int start(int (*program)(), int, char**) { return program(); }
+inline int start(int (*program)(int, char**), int argc, char** argv) { return program(argc, argv); }
+int main(int argc, char** argv) {
+  const char* name = std::strrchr(argv[0], '/') + 1;
+@calls@  return 127;
+}
+]])
+  add_cuda_program(${bundle} SOURCES "${PROJECT_BINARY_DIR}/${bundle}.cu" DEPENDS ${arg_DEPENDS} DEBUG_PTX LIST ${arg_LIST})
+  set(${arg_LIST} ${${arg_LIST}} PARENT_SCOPE)
+endfunction()
+
 # add_fat_binary(<path in the build folder> <source> <list to append it to>)
 function(add_fat_binary output source list)
   file(RELATIVE_PATH relative "${PROJECT_BINARY_DIR}" "${source}")

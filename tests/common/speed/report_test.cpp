@@ -139,8 +139,8 @@ TEST_F(Page, TextFromAFileStaysText) {
   write("odd.json", replace_all(smallest, "NVIDIA H200", "<b>'`touch ran`'\\n@x \\\""));
   const std::string page = page_of({"odd.json"});
   EXPECT_FALSE(contains(page, "<b>"));
-  EXPECT_PRED2(contains, page, "&#60;b&#62;&#39;`touch ran`");
-  EXPECT_PRED2(contains, page, "&amp;%2360;b&amp;%2362;&amp;%2339;`touch ran`") << "in the chart";
+  EXPECT_PRED2(contains, page, "&lt;b&gt;'`touch ran`");
+  EXPECT_PRED2(contains, page, "&amp;lt;b&amp;gt;'`touch ran`") << "in the chart";
 }
 
 TEST_F(Report, TheWorkbookHoldsNumbersAsNumbersAndTextAsText) {
