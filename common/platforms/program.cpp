@@ -107,6 +107,7 @@ void take_ending(const Observation& seen, const std::vector<Source>& sources, bo
 ProgramResult build_and_run(const toolchain::Toolchain& toolchain, const ProgramRequest& request) {
   const Platform& platform = find_platform(request.platform);
   std::vector<Source> sources;
+  sources.reserve(request.files.size() + request.companions.size());
   for (const fs::path& file : request.files) {
     sources.push_back(toolchain::read_source(file, safe_name(file, request.extension, sources), file));
   }
