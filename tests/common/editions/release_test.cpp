@@ -8,9 +8,8 @@ namespace {
 class FirstRelease : public ToolTest {
  protected:
   void SetUp() override {
-    const Command unpack{{CMAKE_PROGRAM, "-E", "tar", "xf", SOURCE_DIR "/tests/common/editions/release-1.tar.xz"},
-                         root};
-    ASSERT_TRUE(run_captured(unpack).succeeded());
+    const fs::path archive = SOURCE_DIR "/tests/common/editions/release-1.tar.xz";
+    ASSERT_TRUE(run_captured({{CMAKE_PROGRAM, "-E", "tar", "xf", archive}, root}).succeeded());
     environment["CUDALAB_ROOT"] = SOURCE_DIR;
   }
 };
