@@ -5,6 +5,8 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include <bit>
+#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <string_view>
@@ -49,6 +51,31 @@ Dwarf_Word number_of(Dwarf_Die* entry, unsigned name) {
   return value;
 }
 
+/// With newer compilers, nvcc writes a path's letters beyond ASCII as bare octal digits: 303251 for an e with an
+/// accent.
+std::filesystem::path with_letters_restored(const std::filesystem::path& file) {
+  const std::string& written = file.native();
+  const auto byte_at = [&](std::size_t at) {
+    unsigned byte = 0;
+    const bool whole =
+        at + 3 <= written.size() && std::from_chars(&written[at], &written[at + 3], byte, 8).ptr == &written[at + 3];
+    return whole && byte < 0x100 ? byte : 0;
+  };
+  std::string restored;
+  for (std::size_t at = 0; at < written.size();) {
+    const int bytes = std::countl_one(static_cast<unsigned char>(byte_at(at)));  // as UTF-8 counts them
+    if (bytes < 2 || (byte_at(at + 3) & 0xC0) != 0x80) {
+      restored += written[at++];
+      continue;
+    }
+    for (int i = 0; i < bytes; ++i, at += 3) restored += static_cast<char>(byte_at(at));
+  }
+  std::error_code ignored;
+  return restored == written || std::filesystem::exists(file, ignored) || !std::filesystem::exists(restored, ignored)
+             ? written
+             : restored;
+}
+
 /// The line of an address, then those of the calls that were inlined there, innermost first.
 std::vector<HostLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   std::vector<HostLine> lines;
@@ -61,8 +88,9 @@ std::vector<HostLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
   const auto add = [&](const char* name, Dwarf_Word number) {
     if (name == nullptr) return;
-    lines.push_back({(std::filesystem::path(folder == nullptr ? "" : folder) / name).lexically_normal(),
-                     static_cast<std::uint32_t>(number)});
+    lines.push_back(
+        {(std::filesystem::path(folder == nullptr ? "" : folder) / with_letters_restored(name)).lexically_normal(),
+         static_cast<std::uint32_t>(number)});
   };
   add(file, line);
 

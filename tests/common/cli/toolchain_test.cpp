@@ -81,5 +81,13 @@ TEST_F(Builds, RunCompilesAgainOnlyWhenSomethingThatItReadHasChanged) {
   EXPECT_EQ(result(), 5);
 }
 
+TEST_F(Builds, AHostLineIsFoundWhereNvccSpellsItsPathInOctal) {
+  write("zoë 2/文.cu", "cudaMalloc(&p, 4);\n");
+  write("a.cu",
+        "int main() {\nvoid* p;\n#line 1 \"" + root.string() + "/zo303253 2/346226207.cu\"\ncudaMalloc(&p, 4);\n}\n");
+  tool({"run", "a.cu", "--json", "out.json"});
+  EXPECT_EQ(written_json()["findings"][0]["locations"][0]["file"], "zoë 2/文.cu");
+}
+
 }  // namespace
 }  // namespace cudalab
