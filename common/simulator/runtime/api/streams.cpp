@@ -167,7 +167,6 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                 "the time.");
     }
     call.result(milliseconds) = static_cast<float>((last.clock.time_us - first.clock.time_us) / 1000);
-    call.simulator.ledger.note(
-        "runtime::Event times come from the simulator's simple model. They are not a GPU's times.");
+    call.simulator.ledger.note("Event times come from the simulator's simple model. They are not a GPU's times.");
   });
 }
