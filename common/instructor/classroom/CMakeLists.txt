@@ -3,13 +3,7 @@ embed_text(cudalab_classroom classroom.css)
 target_link_libraries(cudalab_classroom PRIVATE LibArchive::LibArchive ${yaml_library})
 
 # Only --roster needs it.
-find_path(CSV_INCLUDE_DIR csv.h)
-find_library(CSV_LIBRARY csv)
-if(CSV_INCLUDE_DIR AND CSV_LIBRARY)
-  set_property(SOURCE sheet.cpp PROPERTY COMPILE_DEFINITIONS CUDALAB_HAS_LIBCSV)
-  target_include_directories(cudalab_classroom SYSTEM PRIVATE "${CSV_INCLUDE_DIR}")
-  target_link_libraries(cudalab_classroom PRIVATE "${CSV_LIBRARY}")
-endif()
+use_optional_library(cudalab_classroom sheet.cpp LIBCSV csv)
 
 # How add_autograder builds, a word a line, for `grade --tests`.
 set(compile "${CMAKE_CXX_COMPILER}" -std=c++20 -pthread $<$<BOOL:${CUDALAB_SANITIZE}>:-fsanitize=address$<COMMA>undefined>)

@@ -1,10 +1,4 @@
 add_layer(comparison USES speed)
 embed_text(cudalab_comparison *.css)
 
-find_path(XLSXWRITER_HEADERS xlsxwriter.h)
-find_library(XLSXWRITER_LIBRARY xlsxwriter)
-if(XLSXWRITER_HEADERS AND XLSXWRITER_LIBRARY)
-  set_property(SOURCE workbook.cpp PROPERTY COMPILE_DEFINITIONS CUDALAB_HAS_XLSXWRITER)
-  target_include_directories(cudalab_comparison SYSTEM PRIVATE "${XLSXWRITER_HEADERS}")
-  target_link_libraries(cudalab_comparison PRIVATE "${XLSXWRITER_LIBRARY}")
-endif()
+use_optional_library(cudalab_comparison workbook.cpp XLSXWRITER xlsxwriter)
