@@ -26,6 +26,9 @@ if(NOT CUDALAB_TOOLKIT STREQUAL "${proven_nvcc} ${installed_at}")
   set(CUDALAB_TOOLKIT "${proven_nvcc} ${installed_at}" CACHE INTERNAL "")
 endif()
 
-cmake_path(GET proven_nvcc PARENT_PATH toolkit_programs)
-cmake_path(GET toolkit_programs PARENT_PATH CUDAToolkit_ROOT)
+# The nvcc on PATH may be a script that starts the real one, beside an unrelated lib/. Only nvcc knows its own toolkit.
+execute_process(COMMAND "${proven_nvcc}" --dryrun -E -x cu /dev/null ERROR_VARIABLE steps OUTPUT_QUIET)
+string(REGEX MATCH "_HERE_=([^\n]*)" unused "${steps}")
+cmake_path(GET CMAKE_MATCH_1 PARENT_PATH CUDAToolkit_ROOT)
+set(CUDAToolkit_NVCC_EXECUTABLE "${proven_nvcc}" CACHE FILEPATH "")
 find_package(CUDAToolkit 12 REQUIRED)
