@@ -18,6 +18,9 @@ tasks:
       - name: makes-the-call-twice
         edits: [{replace: "check((call),", with: "check((call) == cudaSuccess ? cudaSuccess : (call),"}]
         diagnosis: call-repeated
+      - name: crashes-after-the-message
+        edits: [{replace: "exit(EXIT_FAILURE);", with: "*static_cast<volatile int*>(nullptr) = 0;"}]
+        diagnosis: crash
     right:
       - name: statement-macros-and-peeking
         blocks:
@@ -32,6 +35,10 @@ tasks:
           - |
             #define CHECK(call) do { const cudaError_t e = call; check(e, #call, __FILE__, __LINE__); } while (0)
             #define CHECK_KERNEL() do { check_kernel(__FILE__, __LINE__); } while (0)
+      - name: aborts
+        edits: [{replace: "exit(EXIT_FAILURE);", with: "abort();"}]
+      - name: throws
+        edits: [{replace: "exit(EXIT_FAILURE);", with: "throw status;"}]
 
   reverse:
     wrong:

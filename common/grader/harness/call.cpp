@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <csignal>
 
 #include "grader/harness/exchange.hpp"
 #include "support/text.hpp"
@@ -106,11 +108,18 @@ void judge_silence(LatestCall& call, const Exchange& exchange) {
                      .message = "the simulator lacks a function that this file calls",
                      .details = outcome.errors.substr(outcome.errors.find("undefined symbol"))});
   }
-  if (!exited || !call.setup.may_exit) {
+  // abort, assert, throw and raise end a program on purpose. So does a trap after a message; a silent one is more
+  // likely a missing `return`. The C library also aborts when it finds memory damaged, and that is a crash.
+  const auto said = [&](const char* words) { return contains(outcome.errors, words); };
+  const bool gave_up = outcome.ending == Ending::signalled &&
+                       (outcome.code == SIGABRT || outcome.code == SIGTERM || outcome.code == SIGINT ||
+                        ((outcome.code == SIGILL || outcome.code == SIGTRAP) && !outcome.errors.empty())) &&
+                       std::ranges::none_of(std::array{"free(): ", "malloc(): ", "corrupt", "detected ***"}, said);
+  if (!(exited || gave_up) || !call.setup.may_exit) {
     fail_if_a_finding_explains_it(call);
     end_test(grader::TestState::failed, explain_silence(call.setup, exchange));
   }
-  call.run.exit_code = outcome.code;
+  call.run.exit_code = outcome.code + (gave_up ? 128 : 0);                           // as a shell reports a signal
   if (!session().job.on_gpu && !call.run.simulation) call.run.simulation.emplace();  // _exit leaves no report
 }
 
