@@ -22,6 +22,10 @@ CUDALAB_JSON(BranchSample::Side, lanes, fate, line)
 CUDALAB_JSON(BranchSample, warp, sides)
 CUDALAB_JSON(Allocation, id, kind, name, bytes, freed, file, line, kernel_bytes_read, kernel_bytes_written)
 CUDALAB_JSON(Place, allocation, name, offset)
+CUDALAB_JSON(Sharing, words, by_one_thread, by_several_blocks, by_library, accesses, line)
+CUDALAB_JSON(ArrayEvidence, name, words, on_device, reads, unused, first_unused, reordered_by_host, writes, from_host,
+             host_values, uploaded)
+CUDALAB_JSON(Evidence, arrays, library_computed)
 
 void to_json(Json& json, const Finding& value) {
   CUDALAB_WRITE(kind, message, explanation, details, locations, example, kernel, error, count, fatal, collision, map)
@@ -43,12 +47,13 @@ void from_json(const Json& json, Counts& value) {
 void to_json(Json& json, const LineCounts& value) {
   to_json(json, value.counts);
   CUDALAB_WRITE(file, line, prints, branch)
+  if (value.printing != Counts{}) json["printing"] = value.printing;
   if (!value.accesses.empty()) json["accesses"] = value.accesses;
 }
 
 void from_json(const Json& json, LineCounts& value) {
   from_json(json, value.counts);
-  CUDALAB_READ(file, line, prints, branch, accesses)
+  CUDALAB_READ(file, line, prints, printing, branch, accesses)
 }
 
 void to_json(Json& json, const Kernel& value) {
@@ -93,7 +98,7 @@ void from_json(const Json& json, Operation& value){
 std::string to_json_text(const Simulation& value) {
   Json json = {{"format", report_format}, {"findings", Json::array()}};
   CUDALAB_WRITE(notes, device_output, undelivered_output_bytes, work_pending, calls, totals, kernels, allocations,
-                operations)
+                operations, evidence)
   for (const Finding& finding : value.findings) json["findings"].emplace_back(finding)["confirmed"] = finding.confirmed;
   if (value.crash_signal != 0) json["crash"] = {{"signal", value.crash_signal}, {"locations", value.crash_locations}};
   return dump(json);
@@ -104,7 +109,7 @@ std::optional<Simulation> parse_simulation(std::string_view text) try {
   if (json.at("format") != report_format) return std::nullopt;
   Simulation value;
   CUDALAB_READ(notes, device_output, undelivered_output_bytes, work_pending, calls, totals, kernels, allocations,
-               operations, findings)
+               operations, findings, evidence)
   if (json.contains("crash")) {
     read_key(json["crash"], "signal", value.crash_signal);
     read_key(json["crash"], "locations", value.crash_locations);
@@ -125,14 +130,14 @@ void from_json(const Json& json, DeviceProfile& value) {
 
 std::string to_json_text(const SimulatorSettings& value) {
   Json json = {{"replay", value.replay_all ? "all" : "suspect"}};
-  CUDALAB_WRITE(report, devices, driver, budget, block_budget, debug_ptx, library_dirs, curand, samples)
+  CUDALAB_WRITE(report, devices, driver, budget, block_budget, debug_ptx, library_dirs, curand, samples, schedule)
   return dump(json);
 }
 
 SimulatorSettings parse_settings(std::string_view text) {
   const Json json = parse_json(text);
   SimulatorSettings value{.replay_all = json.value("replay", "suspect") == "all"};
-  CUDALAB_READ(report, devices, driver, budget, block_budget, debug_ptx, library_dirs, curand, samples)
+  CUDALAB_READ(report, devices, driver, budget, block_budget, debug_ptx, library_dirs, curand, samples, schedule)
   return value;
 }
 

@@ -33,6 +33,7 @@ struct SimulatorSettings {
   std::vector<std::string> library_dirs{};
   std::string curand{};
   bool samples = false;
+  std::uint64_t schedule = 0;
 };
 
 std::string to_json_text(const SimulatorSettings& value);

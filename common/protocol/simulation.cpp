@@ -33,13 +33,15 @@ Counts& Counts::operator+=(const Counts& other) {
   return *this;
 }
 
+std::uint64_t LineCounts::count(Counter counter) const {
+  return counts.*counter - (counter == &Counts::printf_calls ? 0 : printing.*counter);
+}
+
 std::uint64_t Simulation::count(Counter counter) const {
   std::uint64_t total = 0;
   for (const Kernel& kernel : kernels) {
     total += kernel.counts.*counter;
-    for (const LineCounts& line : kernel.lines) {
-      if (line.prints && counter != &Counts::printf_calls) total -= line.counts.*counter;
-    }
+    for (const LineCounts& line : kernel.lines) total -= line.counts.*counter - line.count(counter);
   }
   return total;
 }

@@ -10,6 +10,7 @@
 
 #include "protocol/counts.hpp"
 #include "protocol/event.hpp"
+#include "protocol/evidence.hpp"
 #include "protocol/finding.hpp"
 #include "protocol/samples.hpp"
 
@@ -23,8 +24,12 @@ struct LineCounts {
   int line = 0;
   bool prints = false;
   Counts counts;
+  Counts printing{};  ///< The part of `counts` that serves only a printf.
   std::vector<AccessSample> accesses{};
   std::optional<BranchSample> branch{};
+
+  /// A count without what serves only a printf.
+  std::uint64_t count(Counter counter) const;
 };
 
 struct Kernel {
@@ -109,9 +114,10 @@ struct Simulation {
   std::vector<Kernel> kernels;
   std::vector<Allocation> allocations;
   std::vector<Operation> operations;
-  std::vector<Event> events;  ///< Of a program that is not CUDA: what its probe saw.
+  std::optional<Evidence> evidence;  ///< Only of a graded call that was small enough to follow.
+  std::vector<Event> events;         ///< Of a program that is not CUDA: what its probe saw.
 
-  /// A count over all kernels, without the lines that call printf.
+  /// A count over all kernels, without what serves only a printf.
   std::uint64_t count(Counter counter) const;
   /// How often a runtime or cuRAND function was called.
   std::uint64_t calls_to(std::string_view function) const;

@@ -26,6 +26,7 @@ struct Setup {
   int seconds = 10;                     ///< After which host code counts as endless.
   int ranks = 4;                        ///< For MPI.
   std::vector<std::string> opencl = {"oclgrind"};  ///< The OpenCL platforms that there are: oclgrind, pocl or both.
+  std::uint64_t schedule = 0;  ///< Seeds a hostile order of blocks and warps on the simulator. 0 runs them in turn.
 };
 
 /// One argument of a call: a number, an Array, a structure, a string, a vector or nullptr.

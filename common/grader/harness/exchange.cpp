@@ -57,7 +57,8 @@ platforms::Launch launch_of(const Setup& setup) {
                         .budget = setup.budget,
                         .library_dirs = {job.worker.kit()},
                         .curand = job.curand,
-                        .samples = job.pictures},
+                        .samples = job.pictures,
+                        .schedule = setup.schedule},
           .ranks = setup.ranks,
           .opencl = setup.opencl};
 }

@@ -17,15 +17,14 @@ std::string words_for(Counter counter) {
 std::vector<Location> heaviest_lines(const Simulation& report, Counter counter) {
   std::vector<LineCounts> lines;
   for (const Kernel& kernel : report.kernels) lines.insert(lines.end(), kernel.lines.begin(), kernel.lines.end());
-  std::erase_if(lines,
-                [&](const LineCounts& line) { return line.prints || line.line == 0 || line.counts.*counter == 0; });
-  std::ranges::stable_sort(lines, std::greater(), [&](const LineCounts& line) { return line.counts.*counter; });
+  std::erase_if(lines, [&](const LineCounts& line) { return line.line == 0 || line.count(counter) == 0; });
+  std::ranges::stable_sort(lines, std::greater(), [&](const LineCounts& line) { return line.count(counter); });
   lines.resize(std::min<std::size_t>(lines.size(), 2));
 
   std::vector<Location> locations;
   locations.reserve(lines.size());
   for (const LineCounts& line : lines) {
-    locations.push_back({line.file, line.line, with_commas(line.counts.*counter) + " of them here"});
+    locations.push_back({line.file, line.line, with_commas(line.count(counter)) + " of them here"});
   }
   return locations;
 }

@@ -30,7 +30,7 @@ void expect_computed_on_device(const Run& run, const DeviceWork& least = {});
 /// Fails as "too-few-threads" unless some launch had at least this many threads that wrote global memory.
 void expect_storing_threads(const Run& run, std::uint64_t least, const std::string& explanation);
 
-/// Fails as "over-budget", pointing to the lines that count most. Lines that call printf are left out.
+/// Fails as "over-budget", pointing to the lines that count most. What serves only a printf is left out.
 void expect_at_most(const Run& run, Counter counter, std::uint64_t budget, const std::string& explanation);
 
 /// Fails as "technique-missing" if a count is too low, as when shared memory is never used.

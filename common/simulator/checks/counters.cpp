@@ -34,7 +34,7 @@ void Counters::count_access(Counters& self, const Access& access) {
     return;
   }
   Traffic& traffic = self.traffic[region];
-  if (access.kind != AccessKind::store) traffic.bytes_read += threads * access.size;
+  if (access.kind != AccessKind::store && !access.instruction->only_prints) traffic.bytes_read += threads * access.size;
   if (access.kind != AccessKind::load) traffic.bytes_written += threads * access.size;
   if (region.kind != Region::constant) return self.count_global(access, counts);
   counts.constant_requests += !access.continues;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulator/checks/provenance.hpp"
 #include "simulator/checks/undo_log.hpp"
 
 namespace cudalab::checks {
@@ -66,7 +67,12 @@ Verdict Examiner::run_optimised(const LaunchRequest& request, UndoLog& undo_log,
   launch.attach(footprint);
   std::optional<Sampler> sampler;
   if (request.samples != nullptr) launch.attach(sampler.emplace(*request.samples));
+  if (request.provenance != nullptr) {
+    request.provenance->on_launch_begin(launch);
+    launch.attach(*request.provenance);
+  }
   launch.run();
+  if (request.provenance != nullptr) request.provenance->on_launch_end();
   counters.finish();
   Verdict verdict = inspection.verdict();
   result = {{}, {},           std::move(launch.output), std::move(launch.assertions),   footprint.take(),

@@ -11,6 +11,7 @@
 
 namespace cudalab::checks {
 
+class Provenance;
 class UndoLog;
 
 struct LaunchRequest {
@@ -21,6 +22,7 @@ struct LaunchRequest {
   machine::LaunchLimits limits;
   bool several_streams;
   Samples* samples = nullptr;  ///< added to, if given
+  Provenance* provenance = nullptr;
 };
 
 struct LaunchResult {

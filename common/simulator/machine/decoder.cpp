@@ -176,6 +176,7 @@ Instruction& Decoder::emit(Handler handler, std::span<const Slot> outputs, std::
   instruction.guard = guard_;
   instruction.guard_flip = guard_ != kNoSlot && statement_->guard->negated ? kAllLanes : 0;
   instruction.location = statement_->location;
+  instruction.only_prints = statement_->only_prints;
   instruction.mode = mode;
   instruction.inserted = true;  // decode_all lets the statement's last instruction stand for it
   instruction.outputs = static_cast<std::uint8_t>(outputs.size());

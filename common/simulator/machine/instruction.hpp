@@ -55,6 +55,7 @@ struct Instruction {
   std::int64_t immediate = 0;  ///< an address's offset, a jump's target, or an index into one of Function's tables
   bool whole_rows = false;     ///< no other lane needs the outputs' old values
   bool inserted = false;       ///< a helper of ours, and no instruction of the program's
+  bool only_prints = false;    ///< serves nothing but a printf
   std::uint8_t outputs = 0;
   std::uint8_t inputs = 0;
   Mode mode;

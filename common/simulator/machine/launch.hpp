@@ -25,6 +25,7 @@ struct LaunchLimits {
   unsigned resident_blocks = 1;
   unsigned multiprocessors = 1;
   std::uint64_t free_heap_bytes = 0;
+  std::uint64_t schedule = 0;  ///< seeds a hostile order of blocks and warps; 0 runs them in turn
 };
 
 /// One run of a kernel over its grid. Blocks run one after another, unless one waits for another.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "simulator/ptx/control_flow.hpp"
+#include "simulator/ptx/printing.hpp"
 
 namespace cudalab::ptx {
 namespace {
@@ -42,6 +43,7 @@ class BodyParser {
     end.inserted = true;
     resolve_labels();
     order_blocks(body_.statements);
+    mark_printing(body_);
     return std::move(body_);
   }
 

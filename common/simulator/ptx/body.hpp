@@ -48,6 +48,7 @@ struct Statement {
   std::uint32_t location = kNone;
   bool starts_block = false;  ///< control can arrive here from elsewhere than the statement before
   bool inserted = false;      ///< a jump or return of ours, which the program did not ask for
+  bool only_prints = false;   ///< serves nothing but a printf
 
   /// As in `ld.global.u32`.
   std::string spelling() const;

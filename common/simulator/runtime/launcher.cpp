@@ -79,8 +79,11 @@ machine::LaunchLimits limits_for(Call& call, const machine::Kernel& kernel, cons
       device.resident_blocks(shape.block.volume(), shape.dynamic_shared_bytes + kernel.static_shared_bytes);
   const std::uint64_t heap = device.limits.at(cudaLimitMallocHeapSize);
   return {*simulator.settings.budget - std::min(simulator.steps, *simulator.settings.budget),
-          *simulator.settings.block_budget, multiprocessors * std::max(resident, 1), multiprocessors,
-          heap - std::min(heap, device.heap_used)};
+          *simulator.settings.block_budget,
+          multiprocessors * std::max(resident, 1),
+          multiprocessors,
+          heap - std::min(heap, device.heap_used),
+          simulator.settings.schedule};
 }
 
 void book_traffic(Simulator& simulator, const checks::LaunchResult& result, Operation& operation) {
@@ -153,7 +156,8 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
   ++record.launches;
   checks::LaunchResult result =
       simulator.examiner.run({kernel, unoptimised, shape, parameters, limits, simulator.timeline.has_several_streams(),
-                              simulator.settings.samples ? &record.samples : nullptr},
+                              simulator.settings.samples ? &record.samples : nullptr,
+                              simulator.provenance.is_following() ? &simulator.provenance : nullptr},
                              record.by_site);
 
   simulator.steps += result.steps;

@@ -41,6 +41,7 @@ struct Ledger {
   std::vector<checks::Finding> findings;
   std::vector<std::string> notes;
   std::optional<Crash> crash;
+  std::optional<Evidence> evidence;
   std::string device_output;
   std::uint64_t undelivered_output_bytes = 0;
   bool work_pending = false;

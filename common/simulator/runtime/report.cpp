@@ -54,6 +54,7 @@ BranchSample reported(const checks::SiteBranch& sample) {
 /// What the sites of one source line add up to. Unrolling and inlining give a line many of them.
 struct LineSum {
   Counts counts;
+  Counts printing;
   std::vector<checks::SiteAccesses> accesses;
   const checks::SiteBranch* branch = nullptr;
 
@@ -81,12 +82,13 @@ protocol::Kernel reported(const KernelRecord& record) {
     if (counts == Counts{}) continue;
     kernel.counts += counts;
     line_at(site).counts += counts;
+    if (record.kernel->sites.instruction(site).only_prints) line_at(site).printing += counts;
   }
   for (const auto& [key, sample] : record.samples.accesses) line_at(key.first).include(sample);
   for (const auto& [site, sample] : record.samples.branches) line_at(site).include(sample);
   for (const auto& [place, sum] : by_line) {
     if (place.first.empty()) continue;
-    LineCounts line{std::string(place.first), place.second, sum.counts.printf_calls > 0, sum.counts};
+    LineCounts line{std::string(place.first), place.second, sum.counts.printf_calls > 0, sum.counts, sum.printing};
     for (const checks::SiteAccesses& sample : sum.accesses) line.accesses.push_back(reported(sample));
     if (sum.branch != nullptr) line.branch = reported(*sum.branch);
     kernel.lines.push_back(std::move(line));
@@ -108,6 +110,7 @@ Simulation reported(const Ledger& ledger, HostSites& sites) {
   report.work_pending = ledger.work_pending;
   report.calls.insert(ledger.calls.begin(), ledger.calls.end());
   report.totals = ledger.totals;
+  report.evidence = ledger.evidence;
   for (const auto& [id, made] : ledger.allocations) report.allocations.push_back(with_line(made.first, made.second));
   for (const auto& [operation, site] : ledger.operations) report.operations.push_back(with_line(operation, site));
   for (const KernelRecord& record : ledger.kernels) {

@@ -36,6 +36,7 @@ Simulator::Simulator() {
   memory.on_release = [this](Region& region) {
     examiner.written().forget(region);
     pending.forget(region);
+    provenance.on_release(region);
   };
   install_signal_handlers();
 }
@@ -130,6 +131,7 @@ void Simulator::begin() {
   ledger = {};
   steps = device_bytes_ = 0;
   finished_ = false;
+  provenance.begin();
   for (const auto& [base, region] : memory.regions()) {
     last_unjudged_region_ = std::max(last_unjudged_region_, region.id);
     if (!region.freed && region.allocated_at != 0) ledger.allocation(region);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "simulator/checks/examiner.hpp"
+#include "simulator/checks/provenance.hpp"
 #include "simulator/runtime/contexts.hpp"
 #include "simulator/runtime/ledger.hpp"
 #include "simulator/runtime/modules.hpp"
@@ -53,6 +54,7 @@ class Simulator {
   HostSites host_sites{settings};
   Modules modules{settings, memory};
   checks::Examiner examiner{memory, settings.replay_all};
+  checks::Provenance provenance;
   Contexts contexts;
   Timeline timeline;
   PendingWork pending{memory};

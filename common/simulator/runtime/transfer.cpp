@@ -140,6 +140,7 @@ void write_device_memory(Call& call, const Side& to, Shape shape, Stream& stream
               "It writes device memory: pass a pointer from cudaMalloc.");
   for (std::size_t row = 0; row < shape.rows; ++row) {
     write(to.bytes(row));
+    call.simulator.provenance.on_fill(*to.region, to.bytes(row), shape.width);
     call.simulator.examiner.written().record_transfer(*to.region, to.offset(row), shape.width);
   }
   Work work{std::string(call.name), call.site(), {}};
@@ -174,6 +175,7 @@ void copy(Call& call, End destination, End source, Shape shape, cudaMemcpyKind k
 
   for (std::size_t row = 0; row < shape.rows; ++row) {
     std::memmove(to.bytes(row), from.bytes(row), shape.width);
+    simulator.provenance.on_copy(to.region, to.bytes(row), from.region, from.bytes(row), shape.width);
     if (to.region == nullptr) continue;
     simulator.examiner.written().record_transfer(*to.region, to.offset(row), shape.width, from.region,
                                                  from.region ? from.offset(row) : 0);

@@ -11,9 +11,11 @@ void cudalabSimLabel(const void* start, std::size_t bytes, const char* name) {
   const auto address = reinterpret_cast<machine::Address>(start);
   if (machine::Region* region = simulator.memory.nearest(address)) {
     region->name = name;
+    simulator.provenance.label(name, region->prepare() + (address - region->base), bytes, region);
     if (cudalab::Allocation* allocation = simulator.ledger.allocation(*region)) allocation->name = name;
   } else {
     simulator.host_labels[address] = {bytes, name};
+    simulator.provenance.label(name, static_cast<const std::byte*>(start), bytes, nullptr);
   }
 }
 
@@ -30,6 +32,7 @@ void cudalabSimEnd() {
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
   simulator.pending.unprotect();
+  simulator.ledger.evidence = simulator.provenance.finish();
   simulator.finish(true);
   simulator.undelivered_output.clear();
   simulator.wait_for_all_devices();
