@@ -169,7 +169,9 @@ Run call_with(const Setup& setup, std::string_view function, const std::vector<A
   end_test_if_an_assertion_failed();
   offer_latest_call();
   LatestCall& call = session().latest.emplace(prepare(setup, signature_of(function, arguments.size()), arguments));
-  const Exchange exchange = perform(call);
+  prepare_repetition(call);
+  Exchange exchange = perform(call);
+  if (exchange.simulation) leave_out_storage_kernels(*exchange.simulation);
   call.run.output = exchange.outcome.output;
   call.run.errors = exchange.outcome.errors;
   call.run.simulation = exchange.simulation;
@@ -181,6 +183,10 @@ Run call_with(const Setup& setup, std::string_view function, const std::vector<A
   if (std::ranges::any_of(call.findings, &Finding::fatal)) fail_if_a_finding_explains_it(call);
   exchange.reply ? take_reply(call, *exchange.reply) : judge_silence(call, exchange);
   if (session().job.findings_fail && !call.findings.empty()) end_test(grader::TestState::failed, call.findings.front());
+  remember_for_repetition(call);
+  // A probe has seen the earlier calls too, so only the results can be judged.
+  if (!call.request.earlier.empty() && call.run.simulation && !call.run.simulation->events.empty())
+    call.run.simulation.reset();
   return call.run;
 }
 

@@ -69,8 +69,24 @@ void run_case(void (*body)()) {
     if (state.test.failure) ADD_FAILURE() << state.test.failure->message << '\n' << state.test.failure->details;
   }
   offer_latest_call();
+  repeat_test(body, seed_for(name));
   state.verdict.tests.push_back(state.test);
   if (state.test.state == grader::TestState::skipped) GTEST_SKIP();
+}
+
+void record_late_failures() {
+  Session& state = session();
+  std::vector<grader::TestRecord>& tests = state.verdict.tests;
+  for (const auto& [function, serial] : state.serial_functions) {
+    if (serial) state.late_failures.try_emplace(course::Part::technique, *serial);
+  }
+  for (const auto& [wanted, failure] : state.late_failures) {
+    const course::Part part =
+        std::ranges::count(tests, wanted, &grader::TestRecord::part) > 0 ? wanted : course::Part::ordinary;
+    const auto says_it_already = [&](const grader::TestRecord& test) { return test.failure && test.part == part; };
+    if (std::ranges::any_of(tests, says_it_already)) continue;
+    tests.push_back({.name = failure.kind, .part = part, .state = grader::TestState::failed, .failure = failure});
+  }
 }
 
 void end_test(grader::TestState state, std::optional<Finding> failure) {

@@ -23,13 +23,9 @@ inline Array<std::uint8_t> workspace_for(const std::string& function, int n, Con
                                          : in_out(Memory::device, random_bytes(bytes));
 }
 
-/// Fails as "library-did-the-work" if a kernel of CUB's or Thrust's ran. Does nothing on a GPU.
+/// Fails as "library-did-the-work" if CUB or Thrust computed the result. Does nothing on a GPU.
 inline void expect_no_library(const Run& run) {
-  if (!on_simulator()) return;
-  for (const Kernel& kernel : run.report().kernels) {
-    expect(!kernel.library, "library-did-the-work", "the answer is right, but a library's kernel worked on it",
-           "The library is what this challenge races against. Launch only kernels of your own.");
-  }
+  expect_own_kernels(run, "The library is what this challenge races against. Launch only kernels of your own.");
 }
 
 }  // namespace cudalab::inline harness

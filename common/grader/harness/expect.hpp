@@ -24,8 +24,16 @@ struct DeviceWork {
 
 // The checks below rest on the simulator's report, and do nothing on a GPU.
 
-/// Fails as "computed-on-host" unless kernels read the inputs and wrote the outputs.
+/// Fails as "computed-on-host" unless kernels read the inputs and wrote the outputs, and as "skipped-elements" if a
+/// reduction left out some of its input. The task also loses its technique points if the threads do not share the work.
 void expect_computed_on_device(const Run& run, const DeviceWork& least = {});
+
+/// Fails as "skipped-elements" unless kernels read every element before `end`, as in `values.from(count)`.
+void expect_read(const Run& run, const Pointer& end);
+
+/// Fails as "library-did-the-work" if the result depends on a kernel of CUB's or Thrust's that did more than fill or
+/// copy.
+void expect_own_kernels(const Run& run, const std::string& explanation);
 
 /// Fails as "too-few-threads" unless some launch had at least this many threads that wrote global memory.
 void expect_storing_threads(const Run& run, std::uint64_t least, const std::string& explanation);

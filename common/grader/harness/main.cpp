@@ -33,6 +33,7 @@
     state.verdict.tests.push_back(
         {.state = grader::TestState::broken, .failure = Finding{.kind = kind::grader_error, .message = message}});
   }
+  record_late_failures();
   write_file(job->verdict, to_json_text(state.verdict));
   return status;
 }

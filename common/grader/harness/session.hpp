@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,6 +27,11 @@ struct LatestCall {
 
 using ShownCallRank = std::pair<int, std::uint64_t>;
 
+/// How a test that has passed runs again: under a hostile schedule or, with none, after earlier calls.
+struct Repetition {
+  std::uint64_t schedule = 0;
+};
+
 struct Session {
   grader::Job job;
   grader::Verdict verdict;
@@ -35,12 +41,36 @@ struct Session {
   std::uint64_t random_state = 0;
   ShownCallRank shown_rank;  ///< These two are of the verdict's shown call.
   std::string shown_test;
+
+  /// Failures that belong to no one test, by the part that they cost.
+  std::map<course::Part, Finding> late_failures;
+  /// By function. Empty once one of its large calls has been shared among threads.
+  std::map<std::string, std::optional<Finding>> serial_functions;
+
+  std::optional<Repetition> repetition;
+  std::map<std::string, std::vector<worker::Request>> earlier_calls;  ///< By function.
+  std::uint64_t test_cost = 0;
+  bool test_used_atomics = false;
+  std::uint64_t cost_of_second_calls = 0;
+  std::uint64_t cost_of_schedules = 0;
 };
 
 Session& session();
 
 /// Makes the latest call the one that pictures show, if it is the most telling so far.
 void offer_latest_call();
+
+/// Runs a test that has passed again, if it is small. `random_state` is what it began with.
+void repeat_test(void (*body)(), std::uint64_t random_state);
+/// These come before and after each call.
+void prepare_repetition(LatestCall& call);
+void remember_for_repetition(const LatestCall& call);
+
+/// Adds the late failures to the verdict, after the last test.
+void record_late_failures();
+
+/// A library that only fills and copies is storage, so its kernels are no part of the answer.
+void leave_out_storage_kernels(Simulation& report);
 
 /// Thrown to leave a test from any depth. Not a std::exception, so that nothing catches it by accident.
 struct EndOfTest {};

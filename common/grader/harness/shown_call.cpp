@@ -4,7 +4,7 @@ namespace cudalab::inline harness {
 
 void offer_latest_call() {
   Session& state = session();
-  if (!state.job.pictures || !state.latest || !state.latest->run.simulation ||
+  if (!state.job.pictures || state.repetition || !state.latest || !state.latest->run.simulation ||
       state.latest->run.simulation->calls.empty())
     return;
   const grader::TestRecord& test = state.test;

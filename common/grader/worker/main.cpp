@@ -3,6 +3,7 @@
 //   worker --once REQUEST REPLY   answers one call and ends, with no channel
 //   worker --main ARGUMENTS       runs the student's main
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -22,9 +23,13 @@ bool has_channel = true;
 Reply* reply = nullptr;
 const Value* first_argument = nullptr;
 
-void send_reply() {
+void flush_output() {
   std::cout.flush();
   std::fflush(nullptr);
+}
+
+void send_reply() {
+  flush_output();
   std::ofstream(reply_file, std::ios::binary) << encode(*reply);
   if (!has_channel) _exit(0);  // at once, since tidying up could still crash
   if (write(channel_descriptor, "", 1) != 1) _exit(1);
@@ -56,9 +61,9 @@ Value to_value(ArgumentMessage& argument, const std::deque<PlacedArray>& arrays)
   return value;
 }
 
-void answer(Request request) {
+/// Places the request's arrays in `arrays`.
+std::vector<Value> place_arguments(Request& request, std::deque<PlacedArray>& arrays) {
   platform().prepare(request);
-  std::deque<PlacedArray> arrays;
   for (ArrayMessage& message : request.arrays) {
     const PlacedArray& array = arrays.emplace_back(std::move(message));
     if (!array.error().empty()) refuse("cannot place " + array.message().name + ": " + array.error());
@@ -67,7 +72,27 @@ void answer(Request request) {
   values.reserve(request.arguments.size());
   for (ArgumentMessage& argument : request.arguments) values.push_back(to_value(argument, arrays));
   first_argument = values.data();
+  return values;
+}
 
+/// What these calls print is thrown away.
+void make_earlier_calls(std::vector<Request>& requests) {
+  if (requests.empty()) return;
+  const int output = dup(STDOUT_FILENO), errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+  for (Request& request : requests) {
+    std::deque<PlacedArray> arrays;
+    find_function(request.function).call(place_arguments(request, arrays).data());
+  }
+  flush_output();
+  dup2(output, STDOUT_FILENO);
+  dup2(errors, STDERR_FILENO);
+}
+
+void answer(Request request) {
+  make_earlier_calls(request.earlier);
+  std::deque<PlacedArray> arrays;
+  const std::vector<Value> values = place_arguments(request, arrays);
   const Function& function = find_function(request.function);
   platform().begin_call(arrays, *reply);
   function.call(values.data());

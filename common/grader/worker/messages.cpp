@@ -20,7 +20,7 @@ void visit_fields(Archive& archive, Message& message) {
     each(message.kind, message.integer, message.real, message.bytes, message.element_size, message.array,
          message.offset);
   } else if constexpr (std::is_same_v<Plain, Request>) {
-    each(message.function, message.arrays, message.arguments);
+    each(message.function, message.arrays, message.arguments, message.earlier);
   } else {
     each(message.refusal, message.device_error, message.arrays, message.result, message.result_element_size,
          message.fresh_device_bytes, message.read_keyboard);

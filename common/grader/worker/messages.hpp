@@ -44,6 +44,7 @@ struct Request {
   std::string function;
   std::vector<ArrayMessage> arrays;
   std::vector<ArgumentMessage> arguments;
+  std::vector<Request> earlier{};  ///< Calls to make first, in the same process. Nothing of them is judged.
 };
 
 struct Reply {

@@ -83,9 +83,11 @@ void record_error(MPI_Comm* /*group*/, int* code, ...) {  // NOLINT(modernize-av
 class Ranks : public Platform {
  public:
   void prepare(Request& request) override {
-    MPI_Init(nullptr, nullptr);
-    PMPI_Comm_dup(MPI_COMM_WORLD, &ours_);
-    watch_for_deadlock();
+    if (ours_ == MPI_COMM_NULL) {
+      MPI_Init(nullptr, nullptr);
+      PMPI_Comm_dup(MPI_COMM_WORLD, &ours_);
+      watch_for_deadlock();
+    }
     if (world_rank == 0) return;
     request.arrays.clear();
     for (ArgumentMessage& argument : request.arguments) {
