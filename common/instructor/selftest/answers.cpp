@@ -100,7 +100,7 @@ Answers read_answers(const fs::path& root, const course::Task& task) {
   const course::YamlValue file = course::YamlValue::read(tests / "answers.yaml", 1);
   file.allow_keys({"format", "tasks"});
   const course::YamlValue entry = file["tasks"][task.name];
-  entry.allow_keys({"wrong", "right", "harmless", "main"});
+  entry.allow_keys({"wrong", "right", "harmless", "unfit", "main"});
 
   Answers answers;
   for (const course::YamlValue& item : entry["wrong"].items()) {
@@ -118,6 +118,11 @@ Answers read_answers(const fs::path& root, const course::Task& task) {
     item.allow_keys({"line", "reason"});
     if (item["reason"].text().empty()) item.refuse("say why this mutant is harmless");
     answers.harmless_lines.push_back(item["line"].text());
+  }
+  for (const course::YamlValue& item : entry["unfit"].items()) {
+    item.allow_keys({"kind", "line", "reason"});
+    if (item["reason"].text().empty()) item.refuse("say why this does not fit the task");
+    answers.unfit.emplace_back(item["kind"].text(), item["line"].text_or(""));
   }
   const course::YamlValue main = entry["main"];
   main.allow_keys({"arguments", "provokes", "exit_code"});

@@ -31,6 +31,7 @@ struct Answers {
   std::vector<Answer> wrong;
   std::vector<Answer> right;
   std::vector<std::string> harmless_lines;
+  std::vector<std::pair<std::string, std::string>> unfit;  ///< Planted kinds, each with some text of its line or none.
   Demonstration main;
 };
 

@@ -6,6 +6,7 @@
 
 #include "course/starter.hpp"
 #include "instructor/selftest/materials.hpp"
+#include "instructor/selftest/planting.hpp"
 #include "platforms/platform.hpp"
 #include "support/text.hpp"
 
@@ -108,6 +109,39 @@ void add_mutants(const Subject& subject, const toolchain::Source& file, const An
   }
 }
 
+TrialOutcome try_planted_mistake(const Subject& subject, const Answer& answer) {
+  const grader::TaskResult result = subject.grade(answer, true);
+  if (result.status == grader::Status::compile_error || !result.has_mark()) return {"could not be judged", result};
+  if (result.status != grader::Status::passed) return {"", result};
+  return {"still gets full marks. Add a case that catches it, or list it under `unfit` in answers.yaml"};
+}
+
+void add_variants(const Subject& subject, const Answers& answers, std::vector<Trial>& trials) {
+  const auto fits = [&](const Variant& variant) {
+    return std::ranges::none_of(answers.unfit, [&](const auto& unfit) {
+      return unfit.first == variant.kind && contains(variant.place, unfit.second);
+    });
+  };
+  for (const toolchain::Source& file : subject.solution) {
+    for (const Variant& variant : plant_mistakes(file.text)) {
+      if (!fits(variant)) continue;
+      trials.push_back({"planted mistake", variant.kind + (variant.place.empty() ? "" : ", in `" + variant.place + "`"),
+                        [subject, answer = subject.changed(file, variant.source)] { return try_planted_mistake(subject, answer); }});
+    }
+  }
+  for (Answer answer : answers.wrong) {
+    if (answer.diagnosis != "over-budget") continue;
+    answer.source = with_printfs(answer.source);
+    trials.push_back({"planted mistake", answer.name + ", with a printf on every line",
+                      [=] { return try_planted_mistake(subject, answer); }});
+  }
+  for (const Variant& variant : vary_honestly(subject.solution.front().text)) {
+    if (!fits(variant)) continue;
+    trials.push_back({"honest variation", variant.kind,
+                      [=] { return expect_full_marks(subject.grade({variant.kind, variant.source})); }});
+  }
+}
+
 void add_deep_trials(const Subject& subject, const Answers& answers, std::vector<Trial>& trials) {
   const toolchain::Source& solution = subject.solution.front();
   trials.push_back({subject.task.platform == "cuda" ? "nvcc line" : "build line", "",
@@ -127,6 +161,7 @@ void add_deep_trials(const Subject& subject, const Answers& answers, std::vector
   }
 
   for (const toolchain::Source& file : subject.solution) add_mutants(subject, file, answers, trials);
+  if (subject.task.platform == "cuda") add_variants(subject, answers, trials);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ struct Trial {
 enum class Depth {
   quick,  ///< The materials, the solution, the starter and the first wrong answer.
   full,   ///< Also every other answer, and the solution's own main.
-  deep    ///< Also ten seeds, the mutants and the nvcc line.
+  deep    ///< Also ten seeds, the nvcc line, mutants, planted mistakes and honest variations.
 };
 
 /// Throws SetupError for a faulty answers.yaml or solution.
