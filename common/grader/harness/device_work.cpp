@@ -129,21 +129,20 @@ void require_read(const Traced& input, std::uint64_t bytes) {
   end_test(grader::TestState::failed, finding);
 }
 
-Finding unshared_work(const Traced& traced, const Sharing& sharing, const char* verb, bool by_blocks) {
-  const std::string elements =
-      fmt::format("{} of `{}`", counted(traced.elements(sharing.words), "element"), traced.array.name);
-  const bool repeated = by_blocks || sharing.accesses >= 2 * sharing.words;
-  Finding finding{.kind = repeated ? "repeated-work" : "too-few-threads",
-                  .message = fmt::format("the answer is right, but {} {} all {}",
-                                         by_blocks ? "several blocks each" : "one thread", verb, elements),
+Finding unshared_work(const char* kind, const char* who, const Traced& traced, bool reads) {
+  const Sharing& sharing = reads ? traced.evidence.reads : traced.evidence.writes;
+  Finding finding{.kind = kind,
+                  .message = fmt::format("the answer is right, but {} {} all {} of `{}`", who, reads ? "read" : "wrote",
+                                         counted(traced.elements(sharing.words), "element"), traced.array.name),
                   .explanation =
                       "Threads must share the work. Use the global index, blockIdx.x * blockDim.x + "
                       "threadIdx.x, to give each thread its own elements.",
                   .example = session().latest->description};
   if (sharing.line.line > 0) {
     finding.locations = {sharing.line};
-    if (repeated)
-      finding.locations[0].note = fmt::format("{} times each", with_commas(sharing.accesses / sharing.words));
+    const std::uint64_t times = sharing.accesses / sharing.words;
+    if (times > 1)
+      finding.locations[0].note = fmt::format("each was {} {} times", reads ? "read" : "written", with_commas(times));
   }
   return finding;
 }
@@ -162,16 +161,16 @@ void record_sharing(const Run& run, const std::vector<Traced>& arrays) {
   const Sharing& sharing = reduces ? reads : result.evidence.writes;
   if (sharing.words < (reduces ? large_reduction : large_result)) return;
 
-  const auto finding = [&](bool by_blocks) {
-    return unshared_work(reduces ? input : result, sharing, reduces ? "read" : "wrote", by_blocks);
-  };
+  const Traced& traced = reduces ? input : result;
   const bool serial =
       is_nearly_all(sharing.by_one_thread, sharing.words) && is_nearly_all(reads.by_one_thread, reads.words);
   const std::string& function = session().latest->request.function;
   if (is_nearly_all(sharing.by_several_blocks, sharing.words)) {
-    session().late_failures.try_emplace(course::Part::technique, finding(!serial));
+    session().late_failures.try_emplace(
+        course::Part::technique,
+        unshared_work("repeated-work", serial ? "several threads each" : "several blocks each", traced, reduces));
   } else if (serial) {
-    session().serial_functions.try_emplace(function, finding(false));
+    session().serial_functions.try_emplace(function, unshared_work("too-few-threads", "one thread", traced, reduces));
   } else {
     session().serial_functions[function].reset();
   }
