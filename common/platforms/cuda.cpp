@@ -1,6 +1,9 @@
 // CUDA. nvcc builds a program that runs on a GPU, or on the simulator, which writes the report.
 
+#include <utility>
+
 #include "platforms/platform.hpp"
+#include "protocol/record.hpp"
 #include "toolchain/nvcc.hpp"
 
 namespace cudalab::platforms {
@@ -51,12 +54,15 @@ int main(int argc, char**) {
     Command command{{launch.program}, {}, {{"LD_LIBRARY_PATH", launch.library_path}}};
     append(command, launch.arguments);
     SimulatorSettings settings = launch.simulator;
-    settings.report = launch.reports / "report.json";
+    // A graded program could edit a file.
+    settings.report = launch.graded ? std::string(record_prefix) + std::to_string(record_descriptor)
+                                    : (launch.reports / "report.json").string();
     if (!launch.on_gpu) command.environment["CUDALAB_SIM"] = to_json_text(settings);
     return command;
   }
 
   Observation observe(const Launch& launch, const Runner& run) const override {
+    if (launch.graded) return observe_graded(launch, run(command(launch)));
     fs::remove_all(launch.reports);
     fs::create_directories(launch.reports);
     return {run(command(launch)),
@@ -64,9 +70,20 @@ int main(int argc, char**) {
   }
 
  private:
+  static Observation observe_graded(const Launch& launch, Outcome outcome) {
+    const bool too_long = outcome.record.size() == most_record_bytes;
+    auto [report, complete] = read_record(std::exchange(outcome.record, {}));
+    if (!report || (too_long && report->findings.empty())) return {std::move(outcome)};  // it cannot be judged
+    // The worker replies only after the report has been sent.
+    if (!complete && !too_long && launch.has_returned())
+      report->findings.insert(report->findings.begin(), forged_evidence());
+    return {std::move(outcome), std::move(report)};
+  }
+
   static Command with_flags(Command command, const Inputs& inputs) {
     for (const std::string& folder : inputs.include_folders) append(command, {"-I" + folder});
     append(command, inputs.flags);
+    command.own_temporary_folder = true;  // nvcc leaves its files there if it is killed
     return command;
   }
 };

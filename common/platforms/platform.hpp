@@ -32,6 +32,7 @@ struct Launch {
   SimulatorSettings simulator{};  ///< Without the report's path.
   int ranks = 4;
   std::vector<std::string> opencl = {"oclgrind", "pocl"};  ///< On a GPU its maker's platform replaces the first.
+  std::function<bool()> has_returned{};  ///< Asked after a graded run: whether the worker says that the call returned.
 
   /// The student's innermost line in an Event's stack. Its number is 0 if there is none.
   Location locate(const std::string& stack, const std::string& note = {}) const;

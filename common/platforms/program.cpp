@@ -73,7 +73,12 @@ Observation run_built(const toolchain::Toolchain& toolchain, const ProgramReques
 
 void take_report(Simulation& simulation, const std::vector<Source>& sources, ProgramResult& result) {
   result.findings = simulation.findings;
-  result.notes.insert(result.notes.end(), simulation.notes.begin(), simulation.notes.end());
+  for (std::string note : simulation.notes) {
+    // A note that begins with its line knows only the copy that was compiled.
+    const auto source = std::ranges::find(sources, note.substr(0, note.find(':')), &Source::name);
+    if (source != sources.end()) note.replace(0, source->name.size(), source->shown);
+    result.notes.push_back(std::move(note));
+  }
   if (std::erase_if(result.findings, [](const Finding& finding) { return !finding.confirmed; }) > 0) {
     result.notes.emplace_back("A possible mistake is left out, since no unoptimised build could confirm it.");
   }
@@ -95,7 +100,8 @@ void take_ending(const Observation& seen, const std::vector<Source>& sources, bo
   result.exit_code = outcome.code + (signalled ? 128 : 0);
   if (pictures && !result.on_gpu) result.picture_data = picture_data_of_program(sources, simulation);
   take_report(simulation, sources, result);
-  const bool explained = std::ranges::any_of(result.findings, &Finding::fatal);
+  if (outcome.interrupted) result.notes.emplace_back("You pressed Ctrl-C. This report covers only the part that ran.");
+  const bool explained = outcome.interrupted || std::ranges::any_of(result.findings, &Finding::fatal);
   if (signalled && !explained && outcome.code != SIGINT && outcome.code != SIGPIPE) {
     result.findings.push_back(describe_crash(outcome.code, simulation.crash_locations));
   }

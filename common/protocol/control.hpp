@@ -3,6 +3,7 @@
 #include <cstddef>
 
 /// What a test worker may ask of the simulator. Look these up with dlsym: NVIDIA's runtime has none of them.
+/// A judge accepts labels, then one Begin, then one End. Any other order counts as forged evidence.
 extern "C" {
 
 /// Names `bytes` of host or device memory, for findings and for the report's copies and allocations.

@@ -18,10 +18,10 @@ inline constexpr Name out_of_bounds = "out-of-bounds", misaligned = "misaligned"
                       uninitialized_read = "uninitialized-read", race = "race",
                       barrier_divergence = "barrier-divergence", invalid_launch = "invalid-launch",
                       bad_api_call = "bad-api-call", missing_sync = "missing-sync", endless_loop = "endless-loop",
-                      unsupported = "unsupported";
+                      stack_overflow = "stack-overflow", unsupported = "unsupported";
 // The grader's.
 inline constexpr Name compile_error = "compile-error", crash = "crash", timeout = "timeout", not_run = "not-run",
-                      grader_error = "grader-error";
+                      grader_error = "grader-error", forged_evidence = "forged-evidence";
 }  // namespace kind
 
 /// A source line that a finding points to.

@@ -5,7 +5,8 @@
 namespace cudalab::inline protocol {
 
 const std::vector<CounterName>& counter_names() {
-  static const std::vector<CounterName> names = {
+  // Never destroyed: the simulator writes its report after the static destructors have run.
+  static const auto& names = *new std::vector<CounterName>{
       {&Counts::warp_instructions, "warp_instructions", "warp instructions"},
       {&Counts::divergent_branches, "divergent_branches", "divergent branches"},
       {&Counts::barriers, "barriers", "arrivals of warps at barriers"},

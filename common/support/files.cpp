@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "support/error.hpp"
+#include "support/interruption.hpp"
 
 namespace cudalab::inline support {
 namespace {
@@ -86,11 +87,13 @@ TemporaryFolder::TemporaryFolder() {
     refuse_to_write(pattern, errno);
   }
   path_ = pattern;
+  tracked_ = track_folder(pattern);
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+  untrack_folder(tracked_);
 }
 
 FileLock::FileLock(const fs::path& file) : descriptor_(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {

@@ -45,6 +45,7 @@ class TemporaryFolder {
 
  private:
   fs::path path_;
+  const char* tracked_ = nullptr;
 };
 
 /// Waits for an exclusive lock, which shuts out other threads and processes, the flock command included.

@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstring>
 
 #include "support/error.hpp"
+#include "support/interruption.hpp"
 #include "support/spawn.hpp"
 #include "support/text.hpp"
 #include "support/usage.hpp"
@@ -70,14 +70,15 @@ struct Capture {
       const ssize_t count = read(stream.fd, block.data(), block.size());
       if (count == 0) stream.fd = -1;
       if (count <= 0) return;
-      text.append(block.data(), std::min<std::size_t>(count, mebibyte - text.size()));
+      text.append(block.data(), std::min<std::size_t>(count, most_bytes - text.size()));
       total += count;
     }
   }
 
   std::string kept() const { return total > text.size() ? text + "\n[only the first 1 MiB was kept]\n" : text; }
 
-  std::string text;
+  std::size_t most_bytes = mebibyte;
+  std::string text{};
   std::uint64_t total = 0;
 };
 
@@ -89,22 +90,7 @@ Outcome outcome_of(int status, bool wrapped = false) {
   return {Ending::exited, WEXITSTATUS(status), {}, {}};
 }
 
-/// The groups that are running, in a form that a signal handler may read. 0 is a free slot.
-std::array<std::atomic<pid_t>, 1024> live_groups;
-
-void replace_live_group(pid_t old_id, pid_t new_id) {
-  for (std::atomic<pid_t>& slot : live_groups) {
-    if (pid_t expected = old_id; slot.compare_exchange_strong(expected, new_id)) return;
-  }
-}
-
-void end_with_live_groups(int signal) {
-  for (const pid_t id : live_groups) {
-    if (id != 0) kill(-id, SIGTERM);
-  }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
+volatile std::sig_atomic_t was_interrupted = 0;
 
 int reap(pid_t id) {
   int status = 0;
@@ -118,18 +104,24 @@ void append(Command& command, const std::vector<std::string>& words) {
   command.words.insert(command.words.end(), words.begin(), words.end());
 }
 
-Process::Process(const Command& command) : wrappers_(command.wrappers) {
-  std::array<int, 2> output{}, errors{}, channel{};
+Process::Process(Command command) : wrappers_(command.wrappers) {
+  if (command.own_temporary_folder && !command.environment.contains("TMPDIR")) {
+    command.environment["TMPDIR"] = temporary_.emplace().path();
+  }
+  std::array<int, 2> output{}, errors{}, channel{}, record{};
+  // The record is no pipe, since /proc would let the child open a pipe's other end and take back what it wrote.
   if (pipe2(output.data(), O_CLOEXEC) != 0 || pipe2(errors.data(), O_CLOEXEC) != 0 ||
-      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) != 0) {
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) != 0 ||
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, record.data()) != 0) {
     throw SetupError(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
   }
-  descriptors_ = {output[0], errors[0], channel[0]};
+  descriptors_ = {output[0], errors[0], channel[0], record[0]};
   for (const int descriptor : descriptors_) fcntl(descriptor, F_SETFL, O_NONBLOCK);
-  const ChildDescriptors theirs = {open("/dev/null", O_RDONLY | O_CLOEXEC), output[1], errors[1], channel[1]};
+  const ChildDescriptors theirs = {open("/dev/null", O_RDONLY | O_CLOEXEC), output[1], errors[1], channel[1],
+                                   record[1]};
   try {
     id_ = spawn(command, theirs);
-    replace_live_group(0, id_);
+    track_group(id_);
   } catch (const SetupError&) {
     for (const int descriptor : theirs) close(descriptor);
     for (const int descriptor : descriptors_) close(descriptor);
@@ -160,16 +152,16 @@ void Process::abort_program() const {
 int Process::end_and_reap() {
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
-  replace_live_group(id_, 0);
+  untrack_group(id_);
   const int status = reap(id_);
   id_ = 0;
   return status;
 }
 
 Outcome Process::wait(const Limits& limits, const std::function<void(const std::string&)>& watch) {
-  std::array<pollfd, 3> streams{};
+  std::array<pollfd, 4> streams{};
   for (std::size_t i = 0; i < streams.size(); ++i) streams[i] = {descriptors_[i], POLLIN, 0};
-  Capture output, errors, channel;
+  Capture output, errors, channel, record{most_record_bytes};
   Limits with_wrappers = limits;
   if (limits.processes > 0) with_wrappers.processes += wrappers_;
   Watchdog watchdog(id_, with_wrappers);
@@ -184,11 +176,12 @@ Outcome Process::wait(const Limits& limits, const std::function<void(const std::
     output.drain(streams[0]);
     if (watch && output.total > seen) watch(output.text);
     errors.drain(streams[1]);
+    record.drain(streams[3]);
     if (stopped) {
       ended = ended || (stopped != Ending::timeout && stopped != Ending::too_much_output) ||
               seconds_since(stopped_at) > seconds_to_report;
     } else if (channel.total > 0) {
-      return {Ending::replied, 0, output.kept(), errors.kept()};
+      return {Ending::replied, 0, output.kept(), errors.kept(), std::move(record.text)};
     } else if (!ended) {
       stopped = watchdog.passed_limit(output.total + errors.total);
       stopped_at = Clock::now();
@@ -196,7 +189,7 @@ Outcome Process::wait(const Limits& limits, const std::function<void(const std::
     }
   }
   const Outcome end = outcome_of(end_and_reap(), wrappers_ > 0);
-  return {stopped.value_or(end.ending), end.code, output.kept(), errors.kept()};
+  return {stopped.value_or(end.ending), end.code, output.kept(), errors.kept(), std::move(record.text)};
 }
 
 Outcome run_captured(const Command& command, const Limits& limits) {
@@ -209,15 +202,17 @@ Outcome run_captured(const Command& command, const Limits& limits) {
 Outcome run_attached(const Command& command) {
   std::fflush(nullptr);
   const pid_t child = spawn(command, std::nullopt);
-  const auto previous = std::signal(SIGINT, SIG_IGN);
-  const int status = reap(child);
+  was_interrupted = 0;
+  const auto previous = std::signal(SIGINT, [](int) { was_interrupted = 1; });
+  Outcome outcome = outcome_of(reap(child));
   std::signal(SIGINT, previous);
-  return outcome_of(status);
+  outcome.interrupted = was_interrupted != 0;
+  return outcome;
 }
 
 void end_children_when_interrupted() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    if (std::signal(signal, end_with_live_groups) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+    if (std::signal(signal, tidy_up_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
   }
 }
 

@@ -16,6 +16,9 @@ namespace cudalab::inline support {
 inline constexpr std::uint64_t mebibyte = 1 << 20;
 inline constexpr std::size_t most_processes = 64;
 inline constexpr std::size_t most_files = 1000;
+/// Where a Process's child writes its record: what it has written there, it can neither read nor change.
+inline constexpr int record_descriptor = 4;
+inline constexpr std::size_t most_record_bytes = 128 * mebibyte;
 
 struct Command {
   std::vector<std::string> words{};                  ///< The program, found through PATH, and its arguments.
@@ -24,7 +27,8 @@ struct Command {
   int cpu_seconds_each = 0;                          ///< For it and each process that it starts. 0 is no limit.
   std::uint64_t data_bytes_each = 0;
   bool inherits_environment = true;
-  int wrappers = 0;  ///< The processes of a sandbox that stand between us and the program.
+  int wrappers = 0;                   ///< The processes of a sandbox that stand between us and the program.
+  bool own_temporary_folder = false;  ///< Gives a Process a TMPDIR that ends with it, unless `environment` has one.
 };
 
 void append(Command& command, const std::vector<std::string>& words);
@@ -55,6 +59,8 @@ struct Outcome {
   int code = 0;        ///< The exit status or the signal.
   std::string output;  ///< The first MiB, and a note if there was more.
   std::string errors;
+  std::string record{};      ///< The first most_record_bytes.
+  bool interrupted = false;  ///< Ctrl-C was pressed while it ran attached.
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
 };
@@ -63,7 +69,7 @@ struct Outcome {
 class Process {
  public:
   /// Throws SetupError if the program cannot be started.
-  explicit Process(const Command& command);
+  explicit Process(Command command);
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -79,9 +85,10 @@ class Process {
   void abort_program() const;
   int end_and_reap();
 
+  std::optional<TemporaryFolder> temporary_;
   pid_t id_ = 0;
   std::size_t wrappers_;
-  std::array<int, 3> descriptors_{};  ///< Output, errors and the channel.
+  std::array<int, 4> descriptors_{};  ///< Output, errors, the channel and the record.
 };
 
 Outcome run_captured(const Command& command, const Limits& limits = {});
@@ -89,7 +96,8 @@ Outcome run_captured(const Command& command, const Limits& limits = {});
 /// Runs with our own input and output. Ctrl-C ends the child alone, so that its caller can still report.
 Outcome run_attached(const Command& command);
 
-/// Has Ctrl-C and SIGTERM end every Process too. Each leads a process group, which the terminal does not reach.
+/// Has Ctrl-C and SIGTERM end every Process too, and remove every TemporaryFolder. A Process leads a process
+/// group, which the terminal does not reach.
 void end_children_when_interrupted();
 
 /// Empty if it is not set.

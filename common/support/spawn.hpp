@@ -6,8 +6,8 @@
 
 namespace cudalab::inline support {
 
-/// What a child gets as its descriptors 0 to 3.
-using ChildDescriptors = std::array<int, 4>;
+/// What a child gets as its descriptors 0 to 4.
+using ChildDescriptors = std::array<int, 5>;
 
 /// Starts a child that is killed if the calling thread ends. Given descriptors, it leads a process group of its own;
 /// otherwise it shares our terminal. Throws SetupError if the program cannot be started.

@@ -75,9 +75,15 @@ std::string last_words(const Outcome& outcome) {
 
 /// The worker answers once and ends, since what starts it, such as mpirun, may not pass the channel on.
 Exchange exchange_on_simulator(const Setup& setup, const worker::Request& request, Replay replay) {
-  const grader::Worker& worker = session().job.worker;
+  grader::Worker worker = session().job.worker;
+  // If we are killed while nvcc runs, only the tool can remove its files.
+  if (worker.debug_ptx_command) worker.debug_ptx_command->environment.try_emplace("TMPDIR", session().job.scratch);
   Limits limits{static_cast<double>(setup.seconds), most_memory_bytes, most_output_bytes};
   platforms::Launch launch = launch_of(setup);
+  launch.has_returned = [&] {
+    const std::optional<worker::Reply> reply = read_reply(request);
+    return reply && reply->refusal.empty();
+  };
   if (const std::optional<fs::path> ptx = replay == Replay::none ? std::nullopt : worker.debug_ptx()) {
     launch.simulator.debug_ptx = {*ptx};
     launch.simulator.replay_all = replay == Replay::all;

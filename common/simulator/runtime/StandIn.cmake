@@ -20,7 +20,8 @@ function(cudalab_add_stand_in target original)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}")
   file(CONFIGURE OUTPUT "${stem}_stubs.cpp" @ONLY
        CONTENT "extern \"C\" {\nvoid cudalabSimUnsupported(const char*);\n@stubs@\n}\n")
-  file(CONFIGURE OUTPUT "${stem}.map" @ONLY CONTENT "@soname@ { global: cu*; __cuda*; local: *; };\n")
+  # Any other C function, such as malloc, is exported with no version, so that it takes the place of the C library's.
+  file(CONFIGURE OUTPUT "${stem}.map" @ONLY CONTENT "@soname@ { global: cu*; __cuda*; local: _Z*; };\n")
 
   set_source_files_properties("${stem}_stubs.cpp" PROPERTIES COMPILE_OPTIONS -O0)
   add_library(${target} SHARED ${arg_UNPARSED_ARGUMENTS} "${stem}_stubs.cpp")

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "simulator/ptx/error.hpp"
+#include "simulator/runtime/host_heap.hpp"
 
 namespace cudalab::runtime {
 namespace {
@@ -28,6 +29,7 @@ void run(Call& call, const std::function<void(Call&)>& body, Needs needs) {
   Simulator& simulator = call.simulator;
   if (needs != Needs::nothing && !simulator.settings.driver) throw Failure{cudaErrorInsufficientDriver};
   if (needs != Needs::nothing && simulator.devices.empty()) throw Failure{cudaErrorNoDevice};
+  if (needs != Needs::nothing) call.require_program_thread();
   if (needs != Needs::nothing) simulator.contexts.initialised = true;
   if (needs == Needs::working_device) enter_context(call);
   try {
@@ -65,14 +67,26 @@ Device& Call::device(int number) {
 }
 
 Stream& Call::stream(cudaStream_t handle) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the toolkit defines these two handles as numbers
-  if (handle == nullptr || handle == cudaStreamLegacy || handle == cudaStreamPerThread)
-    return simulator.timeline.default_stream(device_number());
+  // NOLINTBEGIN(performance-no-int-to-ptr): the toolkit defines these two handles as numbers
+  if (handle == nullptr || handle == cudaStreamLegacy) return simulator.timeline.default_stream(device_number());
+  if (handle == cudaStreamPerThread) {
+    Stream*& own = thread_state().own_streams[device_number()];
+    if (own == nullptr) own = &simulator.timeline.create_stream(device_number(), false);
+    own->is_per_thread = true;
+    return *own;
+  }
+  // NOLINTEND(performance-no-int-to-ptr)
   Stream* stream = simulator.timeline.find_stream(handle);
   if (stream == nullptr)
     fail(cudaErrorInvalidResourceHandle, "its stream does not exist",
          "Create a stream with cudaStreamCreate, and destroy it only after its last use.");
   return *stream;
+}
+
+Stream& Call::stream_for_work(cudaStream_t handle) {
+  Stream& chosen = stream(handle);
+  simulator.host_functions.make_way(chosen);
+  return chosen;
 }
 
 Event& Call::event(cudaEvent_t handle) {
@@ -85,6 +99,12 @@ Event& Call::event(cudaEvent_t handle) {
 
 void Call::require_working_device() {
   if (simulator.sticky_error != cudaSuccess) abandon(simulator.sticky_error);
+}
+
+void Call::require_program_thread() {
+  if (!simulator.host_functions.is_their_thread()) return;
+  fail(cudaErrorNotPermitted, "it was called from a host function",
+       "A function that runs in a stream must not call CUDA. Put that work in the stream after the function.");
 }
 
 void Call::require_active(const Context& needed) {
@@ -126,6 +146,7 @@ cudaError_t api(std::string_view name, const std::function<void(Call&)>& body, N
     body(*outer);
     return cudaSuccess;
   }
+  const InsideSimulator inside;
   Call call(name);
   Simulator& simulator = call.simulator;
   const std::lock_guard lock(simulator.mutex);

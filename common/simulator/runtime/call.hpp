@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct ThreadState {
   void set_current(Context* context);
 
   std::vector<Context*> contexts;
+  std::map<int, Stream*> own_streams;  ///< cudaStreamPerThread, by device
   cudaError_t last_error = cudaSuccess;
   Call* driver_call = nullptr;  ///< the call of the driver API that is being served, if any
 };
@@ -39,10 +41,14 @@ class Call {
   Device& device() const { return simulator.devices[device_number()]; }
   Device& device(int number);
   Stream& stream(cudaStream_t handle);
+  /// The stream for work that is about to be carried out. Its host functions run first.
+  Stream& stream_for_work(cudaStream_t handle);
   Event& event(cudaEvent_t handle);
 
   /// Fails with the error that a kernel has left, if there is one.
   void require_working_device();
+  /// Fails inside a host function.
+  void require_program_thread();
   void require_active(const Context& needed);
 
   /// Makes the host wait, and fails with a kernel's fault if that is what it learns.

@@ -1,10 +1,10 @@
 #include "simulator/runtime/host_sites.hpp"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <unistd.h>
 #include <unwind.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cstdlib>
@@ -14,14 +14,20 @@
 namespace cudalab::runtime {
 namespace {
 
-constexpr std::size_t kDeepestStack = 64;
+struct Unwinding {
+  std::vector<StackFrame> frames;
+  std::size_t most;
+};
 
 _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* argument) {
-  auto& stack = *static_cast<std::vector<std::uintptr_t>*>(argument);
+  auto& [frames, most] = *static_cast<Unwinding*>(argument);
   int interrupted = 0;
   const std::uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
-  stack.push_back(interrupted ? address : address - 1);  // a return address may belong to the next line
-  return stack.size() < kDeepestStack ? _URC_NO_REASON : _URC_END_OF_STACK;
+  const std::uintptr_t bottom = _Unwind_GetCFA(context);
+  if (!frames.empty()) frames.back().top = bottom;
+  // A return address may belong to the next line.
+  frames.push_back({interrupted ? address : address - 1, bottom, 0, interrupted != 0});
+  return frames.size() < most ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 /// Only what is inside the program counts: separate debug files belong to system libraries, and may be remote.
@@ -76,6 +82,13 @@ std::filesystem::path with_letters_restored(const std::filesystem::path& file) {
              : restored;
 }
 
+HostLine line_in(Dwarf_Die* unit, const char* file, Dwarf_Word line) {
+  Dwarf_Attribute attribute;
+  const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+  return {(std::filesystem::path(folder == nullptr ? "" : folder) / with_letters_restored(file)).lexically_normal(),
+          static_cast<std::uint32_t>(line)};
+}
+
 /// The line of an address, then those of the calls that were inlined there, innermost first.
 std::vector<HostLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   std::vector<HostLine> lines;
@@ -84,13 +97,8 @@ std::vector<HostLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
   int line = 0;
   const char* file = dwfl_lineinfo(dwfl_module_getsrc(module, address), nullptr, &line, nullptr, nullptr, nullptr);
   if (unit == nullptr || file == nullptr) return lines;
-  Dwarf_Attribute attribute;
-  const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
   const auto add = [&](const char* name, Dwarf_Word number) {
-    if (name == nullptr) return;
-    lines.push_back(
-        {(std::filesystem::path(folder == nullptr ? "" : folder) / with_letters_restored(name)).lexically_normal(),
-         static_cast<std::uint32_t>(number)});
+    if (name != nullptr) lines.push_back(line_in(unit, name, number));
   };
   add(file, line);
 
@@ -112,11 +120,30 @@ std::vector<HostLine> lines_at(Dwfl_Module* module, Dwarf_Addr address) {
 
 }  // namespace
 
+std::vector<StackFrame> stack_frames(std::size_t most) {
+  Unwinding unwinding{{}, most};
+  unwinding.frames.reserve(most);
+  _Unwind_Backtrace(add_frame, &unwinding);
+  return std::move(unwinding.frames);
+}
+
+HostLine declaration_of(Dwarf_Die* entry) {
+  Dwarf_Die unit;
+  int line = 0;
+  const char* file = dwarf_decl_file(entry);
+  if (file == nullptr || dwarf_decl_line(entry, &line) != 0) return {};
+  return line_in(dwarf_diecu(entry, &unit, nullptr, nullptr), file, line);
+}
+
 machine::HostSite HostSites::here() {
-  Stack stack;
-  stack.reserve(kDeepestStack);
-  _Unwind_Backtrace(add_frame, &stack);
-  const auto [entry, is_new] = numbers_.try_emplace(stack, static_cast<machine::HostSite>(stacks_.size()));
+  const std::vector<StackFrame> frames = stack_frames();
+  Stack stack(frames.size());
+  std::ranges::transform(frames, stack.begin(), &StackFrame::pc);
+  return number(std::move(stack));
+}
+
+machine::HostSite HostSites::number(Stack stack) {
+  const auto [entry, is_new] = numbers_.try_emplace(std::move(stack), static_cast<machine::HostSite>(stacks_.size()));
   if (is_new) stacks_.push_back(&entry->first);
   return entry->second;
 }
@@ -127,12 +154,17 @@ const HostLine& HostSites::line(machine::HostSite site) {
   return entry->second;
 }
 
-HostLine HostSites::resolve(const Stack& stack) {
+Dwfl_Module* HostSites::module_at(std::uintptr_t address) {
   if (debug_information_ == nullptr) debug_information_ = open_own_process();
+  Dwfl_Module* module = dwfl_addrmodule(debug_information_, address);
+  return module == nullptr || is_simulator(module) ? nullptr : module;
+}
+
+HostLine HostSites::resolve(const Stack& stack) {
   bool in_library = false;
   for (const std::uintptr_t address : stack) {
-    Dwfl_Module* module = dwfl_addrmodule(debug_information_, address);
-    if (module == nullptr || is_simulator(module)) continue;
+    Dwfl_Module* module = module_at(address);
+    if (module == nullptr) continue;
     for (HostLine& candidate : lines_at(module, address)) {
       const machine::FileRole role = settings_.role_of(candidate.file);
       if (role == machine::FileRole::user) return {std::move(candidate.file), candidate.line, in_library};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <elfutils/libdwfl.h>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -9,8 +11,6 @@
 #include "simulator/machine/region.hpp"
 #include "simulator/runtime/settings.hpp"
 
-struct Dwfl;
-
 namespace cudalab::runtime {
 
 struct HostLine {
@@ -19,18 +19,33 @@ struct HostLine {
   bool in_library = false;
 };
 
+struct StackFrame {
+  std::uintptr_t pc;
+  std::uintptr_t bottom;  ///< its stack pointer
+  std::uintptr_t top;     ///< its caller's; 0 for the last frame
+  bool interrupted;       ///< by a signal
+};
+
+/// The calling thread's, innermost first. In a signal handler they go on into the interrupted code.
+std::vector<StackFrame> stack_frames(std::size_t most = 64);
+
+HostLine declaration_of(Dwarf_Die* entry);
+
 /// Numbers the host's call stacks, which is cheap, and turns one into the user's line only on request.
 class HostSites {
  public:
+  using Stack = std::vector<std::uintptr_t>;
+
   explicit HostSites(const Settings& settings) : settings_(settings) {}
 
   /// Also works in a signal handler, where it sees the interrupted code.
   machine::HostSite here();
+  machine::HostSite number(Stack stack);
   const HostLine& line(machine::HostSite site);
+  /// Null for the simulator's own code, and where there is none.
+  Dwfl_Module* module_at(std::uintptr_t address);
 
  private:
-  using Stack = std::vector<std::uintptr_t>;
-
   HostLine resolve(const Stack& stack);
 
   const Settings& settings_;

@@ -16,7 +16,7 @@ using machine::Dim3;
 
 constexpr double kLaunchUs = 5;
 constexpr double kStepsPerUsPerMultiprocessor = 50;
-constexpr std::size_t kMostUndeliveredBytes = 16 << 20;
+constexpr std::size_t kMostUndeliveredBytes = 8 << 20;
 
 #if CUDART_VERSION >= 13000
 constexpr cudaError_t kBadShape = cudaErrorInvalidValue;
@@ -99,6 +99,18 @@ void book_traffic(Simulator& simulator, const checks::LaunchResult& result, Oper
   }
 }
 
+void keep_output(Call& call, const std::string& output) {
+  if (output.empty()) return;
+  Simulator& simulator = call.simulator;
+  simulator.last_printing_launch = call.site();
+  if (simulator.undelivered_output.size() < kMostUndeliveredBytes) simulator.undelivered_output += output;
+  if (simulator.undelivered_output.size() < kMostUndeliveredBytes) return;
+  simulator.ledger.note(
+      {call.site(),
+       "this kernel filled the device's printf buffer, so some of the text was lost. Print from fewer "
+       "threads, or call cudaDeviceSynchronize() more often."});
+}
+
 void report_findings(Call& call, std::vector<checks::Finding> findings) {
   for (checks::Finding& finding : findings) {
     for (Location& location : finding.locations) {
@@ -145,7 +157,7 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
   const machine::LaunchShape shape{
       {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::uint32_t>(shared_bytes)};
   check_shape(call, registered, shape.grid, shape.block, shared_bytes);
-  Stream& stream = call.stream(handle);
+  Stream& stream = call.stream_for_work(handle);
   if (simulator.undelivered_fault != cudaSuccess) return;  // the device is dead; the host has yet to learn it
 
   const std::vector<std::byte> parameters = pack_parameters(kernel.entry, arguments);
@@ -162,7 +174,7 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
 
   simulator.steps += result.steps;
   call.device().heap_used += limits.free_heap_bytes - result.free_heap_bytes;
-  if (simulator.undelivered_output.size() < kMostUndeliveredBytes) simulator.undelivered_output += result.output;
+  keep_output(call, result.output);
   simulator.undelivered_assertions += result.assertions;
   if (!result.error.empty()) simulator.undelivered_fault = error_named(result.error);
 

@@ -9,6 +9,7 @@ namespace {
 using checks::Finding;
 
 constexpr std::size_t kMostFindings = 100;
+constexpr std::size_t kMostNotes = 20;
 
 std::set<std::pair<std::string, std::uint32_t>> lines_of(const Finding& finding) {
   std::set<std::pair<std::string, std::uint32_t>> lines;
@@ -70,8 +71,13 @@ KernelRecord& Ledger::kernel(const machine::Kernel& kernel) {
   return known != kernels.end() ? *known : kernels.emplace_back(KernelRecord{&kernel});
 }
 
-void Ledger::note(std::string text) {
-  if (std::ranges::count(notes, text) == 0) notes.push_back(std::move(text));
+void Ledger::note(Note note) {
+  const auto same = [&](const Note& other) { return other.site == note.site && other.text == note.text; };
+  if (notes.size() < kMostNotes && std::ranges::none_of(notes, same)) notes.push_back(std::move(note));
+}
+
+bool Ledger::has_note(machine::HostSite site) const {
+  return notes.size() == kMostNotes || std::ranges::count(notes, site, &Note::site) > 0;
 }
 
 }  // namespace cudalab::runtime

@@ -26,6 +26,12 @@ struct Crash {
   machine::HostSite site;
 };
 
+struct Note {
+  machine::HostSite site;  ///< 0 for one about the whole run
+  std::string text;
+  bool is_symptom = false;  ///< It is then left out if a finding may explain it, or if a library caused it.
+};
+
 /// Everything that goes into the report. A host site becomes a line only when the report is written.
 struct Ledger {
   static constexpr std::size_t kMostEntries = 10'000;
@@ -36,10 +42,13 @@ struct Ledger {
   /// Null once there are too many to list.
   Allocation* allocation(const machine::Region& region);
   KernelRecord& kernel(const machine::Kernel& kernel);
-  void note(std::string text);
+  void note(Note note);
+  void note(std::string text) { note(Note{0, std::move(text)}); }
+  /// Whether a call at this site needs no further look.
+  bool has_note(machine::HostSite site) const;
 
   std::vector<checks::Finding> findings;
-  std::vector<std::string> notes;
+  std::vector<Note> notes;
   std::optional<Crash> crash;
   std::optional<Evidence> evidence;
   std::string device_output;

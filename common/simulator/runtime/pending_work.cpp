@@ -30,33 +30,41 @@ bool overwrites(const RegionUse& writer, const RegionUse& other) {
          writer.writes.shared_with(other.writes) || writer.writes.shared_with(other.atomics);
 }
 
-const char* verb(bool writes) { return writes ? "writes" : "reads"; }
+const char* verb(const Work& work, bool writes) {
+  return work.deed != nullptr ? work.deed : writes ? "writes" : "reads";
+}
 
 }  // namespace
 
 Finding PendingWork::conflict(const Work& earlier, const Work& later, Address base, bool earlier_writes,
                               bool later_writes) const {
-  return {
-      kind::missing_sync,
-      "two streams use " + checks::describe_region(memory_.regions().at(base)) + " with nothing to order them",
-      "Work in different streams may run in any order. Put both in one stream, or record an event after the first "
-      "and make the second stream wait for it.",
-      {checks::at_host(earlier.site, fmt::format("{} {} it", earlier.description, verb(earlier_writes))),
-       checks::at_host(later.site, fmt::format("{} {} it, in another stream", later.description, verb(later_writes)))}};
+  return {kind::missing_sync,
+          "two streams use " + checks::describe_region(memory_.regions().at(base)) + " with nothing to order them",
+          "Work in different streams may run in any order. Put both in one stream, or record an event after the first "
+          "and make the second stream wait for it.",
+          {checks::at_host(earlier.site, fmt::format("{} {} it", earlier.description, verb(earlier, earlier_writes))),
+           checks::at_host(later.site,
+                           fmt::format("{} {} it, in another stream", later.description, verb(later, later_writes)))}};
+}
+
+std::optional<Finding> PendingWork::check(const Work& work, const VectorClock& before) const {
+  for (const auto& [base, use] : work.footprint) {
+    for (const Work& earlier : pending_) {
+      const auto other = earlier.footprint.find(base);
+      if (other == earlier.footprint.end() || before.follows(earlier.stream, earlier.number)) continue;
+      const bool earlier_writes = overwrites(other->second, use);
+      const bool later_writes = overwrites(use, other->second);
+      if (earlier_writes || later_writes) return conflict(earlier, work, base, earlier_writes, later_writes);
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Finding> PendingWork::add(Work work, const VectorClock& before) {
-  std::optional<Finding> finding;
   for (auto& [base, use] : work.footprint) {
     for (checks::Ranges* ranges : {&use.reads, &use.writes, &use.atomics}) ranges->normalise();
-    for (const Work& earlier : pending_) {
-      const auto other = earlier.footprint.find(base);
-      if (finding || other == earlier.footprint.end() || before.follows(earlier.stream, earlier.number)) continue;
-      const bool earlier_writes = overwrites(other->second, use);
-      const bool later_writes = overwrites(use, other->second);
-      if (earlier_writes || later_writes) finding = conflict(earlier, work, base, earlier_writes, later_writes);
-    }
   }
+  std::optional<Finding> finding = check(work, before);
   // Whatever waits for the new work has waited for its twin too.
   std::erase_if(pending_,
                 [&](const Work& old) { return old.stream == work.stream && old.footprint == work.footprint; });
@@ -70,8 +78,11 @@ void PendingWork::retire(const VectorClock& host) {
 }
 
 bool PendingWork::holds_up(const VectorClock& clock) const {
-  return std::ranges::any_of(pending_, [&](const Work& work) { return clock.follows(work.stream, work.number); });
+  return std::ranges::any_of(
+      pending_, [&](const Work& work) { return work.deed == nullptr && clock.follows(work.stream, work.number); });
 }
+
+bool PendingWork::empty() const { return std::ranges::count(pending_, nullptr, &Work::deed) == 0; }
 
 void PendingWork::forget(const machine::Region& region) {
   for (Work& work : pending_) work.footprint.erase(region.base);
@@ -115,7 +126,7 @@ std::optional<Finding> PendingWork::host_touched(const machine::Region& region, 
                     "the host uses " + checks::describe_region(region) + " that the device may still be using",
                     "Launches and asynchronous copies return before they have run. Call cudaDeviceSynchronize(), or "
                     "wait for the stream, first.",
-                    {checks::at_host(work->site, fmt::format("{} {} it", work->description, verb(written))),
+                    {checks::at_host(work->site, fmt::format("{} {} it", work->description, verb(*work, written))),
                      checks::at_host(site, fmt::format("the host {} it here, without having waited",
                                                        is_write ? "writes" : "uses"))}};
     forget(region);

@@ -20,6 +20,7 @@ struct Work {
   checks::Footprint footprint;
   StreamId stream = 0;
   std::uint64_t number = 0;
+  const char* deed = nullptr;  ///< "allocates" or "frees", for what counts as a write but keeps no engine busy
 };
 
 /// The work that the host has not yet waited for. Finds other streams, and the host itself, using its memory.
@@ -30,11 +31,14 @@ class PendingWork {
 
   /// `before` is what the new work is ordered after.
   std::optional<checks::Finding> add(Work work, const VectorClock& before);
+  /// The same check, for work that nothing can conflict with later. Its ranges must be normalised.
+  std::optional<checks::Finding> check(const Work& work, const VectorClock& before) const;
   void retire(const VectorClock& host);
   void forget(const machine::Region& region);
   /// Whether any of it comes before this point.
   bool holds_up(const VectorClock& clock) const;
-  bool empty() const { return pending_.empty(); }
+  /// Whether no launch, copy or fill is left.
+  bool empty() const;
 
   void protect();
   void unprotect();

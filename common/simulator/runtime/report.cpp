@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
+#include <filesystem>
 #include <tuple>
 
 #include "simulator/checks/describe.hpp"
@@ -96,7 +96,24 @@ protocol::Kernel reported(const KernelRecord& record) {
   return kernel;
 }
 
-Simulation reported(const Ledger& ledger, HostSites& sites) {
+std::vector<std::string> reported_notes(const Ledger& ledger, HostSites& sites) {
+  const bool has_cause = std::ranges::any_of(
+      ledger.findings, [](const checks::Finding& finding) { return finding.confirmed && finding.kind != kind::leak; });
+  std::vector<std::string> notes;
+  for (const Note& note : ledger.notes) {
+    const HostLine& line = sites.line(note.site);
+    if (note.is_symptom && (has_cause || line.in_library)) continue;
+    const std::string file = std::filesystem::path(line.file).filename();
+    const std::string place = file.empty() ? "" : fmt::format("{}:{}: ", file, line.line);
+    const auto same = [&](const std::string& other) { return other == place + note.text; };
+    if (std::ranges::none_of(notes, same)) notes.push_back(place + note.text);
+  }
+  return notes;
+}
+
+}  // namespace
+
+Simulation make_report(const Ledger& ledger, HostSites& sites) {
   const auto with_line = [&](auto entry, machine::HostSite site) {
     entry.file = sites.line(site).file;
     entry.line = sites.line(site).line;
@@ -104,7 +121,7 @@ Simulation reported(const Ledger& ledger, HostSites& sites) {
   };
   Simulation report;
   report.findings.assign(ledger.findings.begin(), ledger.findings.end());
-  report.notes = ledger.notes;
+  report.notes = reported_notes(ledger, sites);
   report.device_output = ledger.device_output;
   report.undelivered_output_bytes = ledger.undelivered_output_bytes;
   report.work_pending = ledger.work_pending;
@@ -123,24 +140,6 @@ Simulation reported(const Ledger& ledger, HostSites& sites) {
     if (!place.file.empty()) report.crash_locations = {place};
   }
   return report;
-}
-
-void print_findings(const Ledger& ledger) {
-  for (const checks::Finding& finding : ledger.findings) {
-    fmt::print(stderr, "cudalab: {}{}: {}\n", finding.kind, finding.confirmed ? "" : " (unconfirmed)", finding.message);
-    for (const auto& location : finding.locations)
-      fmt::print(stderr, "  {}:{}: {}\n", location.file, location.line, location.note);
-    fmt::print(stderr, "  {}\n", finding.explanation);
-  }
-}
-
-}  // namespace
-
-void write_report(const Ledger& ledger, HostSites& sites, const std::string& path) {
-  if (path.empty()) return print_findings(ledger);
-  std::ofstream file(path);
-  file << to_json_text(reported(ledger, sites)) << '\n' << std::flush;
-  if (!file) fmt::print(stderr, "cudalab: cannot write the report to {}\n", path);
 }
 
 }  // namespace cudalab::runtime

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "simulator/runtime/ledger.hpp"
 
 namespace cudalab::runtime {
 
-/// Writes the JSON of docs/simulator-interface.md; or, with no path, the findings to standard error.
-void write_report(const Ledger& ledger, HostSites& sites, const std::string& path);
+/// The report of docs/simulator-interface.md.
+Simulation make_report(const Ledger& ledger, HostSites& sites);
 
 }  // namespace cudalab::runtime

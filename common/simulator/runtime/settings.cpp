@@ -8,6 +8,8 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "protocol/record.hpp"
+
 namespace cudalab::runtime {
 namespace {
 
@@ -25,7 +27,8 @@ Profile profile_of(const DeviceProfile& given) {
 }
 
 Settings with_defaults(Settings settings) {
-  if (!settings.report.empty()) settings.report = std::filesystem::absolute(settings.report);  // the program may chdir
+  if (!settings.report.empty() && !settings.report.starts_with(record_prefix))
+    settings.report = std::filesystem::absolute(settings.report);  // the program may chdir
   for (const DeviceProfile& device : settings.devices.value_or(std::vector<DeviceProfile>(1)))
     settings.profiles.push_back(profile_of(device));
   settings.budget = settings.budget.value_or(UINT64_MAX);

@@ -7,7 +7,8 @@
 #include <cstdio>
 
 #include "simulator/checks/describe.hpp"
-#include "simulator/runtime/simulator.hpp"
+#include "simulator/runtime/host_arrays.hpp"
+#include "simulator/runtime/host_heap.hpp"
 
 namespace cudalab::runtime {
 namespace {
@@ -17,6 +18,8 @@ using machine::Region;
 
 constexpr std::size_t kHandlerStackBytes = 1 << 20;
 constexpr unsigned kSecondsToReport = 10;
+constexpr unsigned kSecondsAfterInterrupt = 3;
+constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 constexpr machine::Address kMallocHeaderBytes = 16;
 
 Finding explain(const Region& region, machine::Address address, machine::HostSite site) {
@@ -46,25 +49,45 @@ Finding explain(const Region& region, machine::Address address, machine::HostSit
 // None of this is async-signal-safe. But these signals come from the faulting instruction itself, and if the crash
 // has left a lock held, the alarm ends the process.
 void handle(int signal, siginfo_t* information, void*) {
+  const InsideSimulator inside;
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
   const auto address = reinterpret_cast<machine::Address>(information->si_addr);
   Region* region = signal == SIGSEGV ? simulator.memory.nearest(address) : nullptr;
   if (region != nullptr && information->si_code == SEGV_ACCERR && region->is_host_visible() && !region->freed) {
     if (!simulator.pending.protects(*region)) return;  // another thread has opened it meanwhile
-    if (auto finding = simulator.pending.host_touched(*region, address, simulator.host_sites.here()))
-      simulator.report(std::move(*finding));
+    std::optional<Finding> finding = simulator.pending.host_touched(*region, address, simulator.host_sites.here());
+    if (finding && simulator.host_functions.were_overtaken())
+      Call("").unsupported("a host function that waits for a lock, and then shares memory with later work");
+    if (finding) simulator.report(std::move(*finding));
     return;
   }
   alarm(kSecondsToReport);
   std::signal(signal, SIG_DFL);
   if (region != nullptr) {
     simulator.report(explain(*region, address, simulator.host_sites.here()));
+  } else if (auto overflow = signal == SIGSEGV ? explain_stack_overflow(simulator) : std::nullopt) {
+    simulator.report(std::move(*overflow));
   } else {
     simulator.ledger.crash = {signal, simulator.host_sites.here()};
   }
   simulator.finish(false);
   std::fflush(stdout);
+  std::raise(signal);
+}
+
+/// Ctrl-C can come at any instruction, so this may hang or crash. The findings have been written already.
+void handle_interrupt(int signal) {
+  const InsideSimulator inside;
+  alarm(kSecondsAfterInterrupt);
+  for (const int fatal : kCrashSignals) std::signal(fatal, [](int) { _exit(128 + SIGINT); });
+  std::signal(SIGALRM, [](int) { _exit(128 + SIGINT); });
+  Simulator& simulator = Simulator::instance();
+  const std::lock_guard lock(simulator.mutex);
+  simulator.undelivered_output.clear();  // the host may have been about to wait for it
+  simulator.finish(false);
+  std::fflush(stdout);
+  std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
@@ -77,7 +100,9 @@ void install_signal_handlers() {
   struct sigaction action{};
   action.sa_sigaction = handle;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) sigaction(signal, &action, nullptr);
+  for (const int signal : kCrashSignals) sigaction(signal, &action, nullptr);
+  // A program that loads the simulator as it runs may have its own handler already.
+  if (sigaction(SIGINT, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) std::signal(SIGINT, handle_interrupt);
 }
 
 }  // namespace cudalab::runtime

@@ -9,7 +9,8 @@
 
 #include "simulator/checks/describe.hpp"
 #include "simulator/runtime/driver/wording.hpp"
-#include "simulator/runtime/report.hpp"
+#include "simulator/runtime/host_heap.hpp"
+#include "simulator/runtime/notes.hpp"
 #include "simulator/runtime/signals.hpp"
 
 namespace cudalab::runtime {
@@ -19,10 +20,16 @@ using machine::Region;
 
 constexpr std::size_t kMostOutputReported = 1 << 20;
 
-[[gnu::constructor]] void on_load() { Simulator::instance(); }
+[[gnu::constructor]] void on_load() {
+  Simulator::instance();
+  start_watching_heap();
+}
 
 // This runs after the program's own static destructors, which may still free memory.
-[[gnu::destructor]] void on_exit() { Simulator::instance().finish(true); }
+[[gnu::destructor]] void on_exit() {
+  const std::lock_guard lock(Simulator::instance().mutex);
+  Simulator::instance().finish(true);
+}
 
 }  // namespace
 
@@ -53,10 +60,12 @@ void Simulator::issue(Stream& stream, Engine engine, double duration_us, Work wo
   if (engine == Engine::none) return;
   work.stream = stream.id;
   work.number = scheduled.number;
+  watch_clock_after(work);
   if (auto finding = pending.add(std::move(work), stream.end)) report(std::move(*finding));
 }
 
 void Simulator::wait_for(const VectorClock& clock) {
+  host_functions.finish(clock);
   timeline.wait_for(clock);
   pending.retire(timeline.host());
   ledger.device_output.append(undelivered_output, 0, kMostOutputReported - ledger.device_output.size());
@@ -122,7 +131,9 @@ void Simulator::report(checks::Finding finding) {
   for (Location& location : finding.locations) {
     if (location.source.empty()) location.source = modules.line_of_ptx(location.file, location.line);
   }
+  const std::size_t known = ledger.findings.size();
   ledger.add(std::move(finding), host_sites);
+  if (ledger.findings.size() > known && !finished_) reporter.add_latest_finding(ledger);
 }
 
 void Simulator::begin() {
@@ -151,16 +162,18 @@ void Simulator::report_leaks() {
 }
 
 void Simulator::finish(bool look_for_leaks) {
-  if (std::exchange(finished_, true)) return;
+  if (finished_) return;
+  const InsideSimulator inside;
   if (look_for_leaks) report_leaks();
-  ledger.work_pending = !pending.empty();
+  finished_ = true;
+  ledger.work_pending = !pending.empty() || !host_functions.empty();
   ledger.undelivered_output_bytes = undelivered_output.size();
   if (!undelivered_output.empty()) {
-    ledger.note(
-        "A kernel called printf, but the host did not wait for it, so the text was lost. Call cudaDeviceSynchronize() "
-        "after the launch.");
+    ledger.note({last_printing_launch,
+                 "this kernel called printf, but the host did not wait for it, so the text was lost. Call "
+                 "cudaDeviceSynchronize() after the launch."});
   }
-  write_report(ledger, host_sites, settings.report);
+  reporter.finish(ledger, host_sites);
 }
 
 }  // namespace cudalab::runtime

@@ -10,9 +10,12 @@
 #include "simulator/checks/examiner.hpp"
 #include "simulator/checks/provenance.hpp"
 #include "simulator/runtime/contexts.hpp"
+#include "simulator/runtime/host_functions.hpp"
+#include "simulator/runtime/host_variables.hpp"
 #include "simulator/runtime/ledger.hpp"
 #include "simulator/runtime/modules.hpp"
 #include "simulator/runtime/pending_work.hpp"
+#include "simulator/runtime/reporter.hpp"
 
 namespace cudalab::runtime {
 
@@ -52,17 +55,21 @@ class Simulator {
   std::vector<Device> devices;
   machine::Memory memory;
   HostSites host_sites{settings};
+  HostVariables host_variables{host_sites};
   Modules modules{settings, memory};
   checks::Examiner examiner{memory, settings.replay_all};
   checks::Provenance provenance;
   Contexts contexts;
   Timeline timeline;
   PendingWork pending{memory};
+  HostFunctions host_functions{*this};
   Ledger ledger;
+  const Reporter reporter{settings.report};
   std::map<machine::Address, Label> host_labels;
 
   std::uint64_t steps = 0;
   std::string undelivered_output;
+  machine::HostSite last_printing_launch = 0;
   std::string undelivered_assertions;
   cudaError_t undelivered_fault = cudaSuccess;
   cudaError_t sticky_error = cudaSuccess;

@@ -57,14 +57,17 @@ Event& Timeline::create_event() {
 
 Event* Timeline::find_event(const void* handle) { return at_address(events_, handle); }
 
-Scheduled Timeline::issue(Stream& stream, Engine engine, double duration_us) {
+void Timeline::join(Stream& stream) {
   // The default stream and the blocking streams wait for each other.
   for (const auto& [id, other] : streams_) {
     const bool coupled = stream.is_default ? !other.non_blocking : other.is_default && !stream.non_blocking;
     if (coupled && &other != &stream && other.device == stream.device) stream.end.include(other.end);
   }
   std::erase_if(stream.end.latest, [&](const auto& entry) { return host_.follows(entry.first, entry.second); });
+}
 
+Scheduled Timeline::issue(Stream& stream, Engine engine, double duration_us) {
+  join(stream);
   host_.time_us += kIssueUs;
   double start = std::max(host_.time_us, stream.end.time_us);
   std::uint64_t step = std::max(host_.step, stream.end.step);

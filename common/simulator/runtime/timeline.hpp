@@ -25,6 +25,7 @@ struct Stream {
   StreamId id = 0;
   int device = 0;
   bool is_default = false;
+  bool is_per_thread = false;
   bool non_blocking = false;
   bool destroyed = false;
   int priority = 0;
@@ -60,6 +61,8 @@ class Timeline {
   Event* find_event(const void* handle);
   void destroy_event(const Event& event) { events_.erase(Event{event}.id); }
 
+  /// Moves the stream's end past the work of other streams that its next operation must wait for.
+  void join(Stream& stream);
   /// Puts an operation at the stream's end.
   Scheduled issue(Stream& stream, Engine engine, double duration_us);
   /// The end of all work on the device.

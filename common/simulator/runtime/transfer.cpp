@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "simulator/checks/describe.hpp"
+#include "simulator/runtime/host_arrays.hpp"
+#include "simulator/runtime/notes.hpp"
 
 namespace cudalab::runtime {
 namespace {
@@ -45,13 +47,6 @@ struct Side {
   Region* region;
 };
 
-const std::pair<const Address, Label>* label_at(const Simulator& simulator, Address address) {
-  const auto after = simulator.host_labels.upper_bound(address);
-  if (after == simulator.host_labels.begin()) return nullptr;
-  const auto& label = *std::prev(after);
-  return address - label.first < label.second.size ? &label : nullptr;
-}
-
 Finding overrun(const Call& call, const Side& side, std::string_view what, std::int64_t offset, std::uint64_t size) {
   return {kind::out_of_bounds,
           fmt::format("{} goes {} of its {}, {}", call.name, offset < 0 ? "before the start" : "past the end",
@@ -69,20 +64,7 @@ void check(Call& call, const Side& side, Shape shape) {
     call.fail(cudaErrorInvalidPitchValue, fmt::format("the {}'s pitch is less than the width", side.role),
               "Both the pitch and the width are in bytes.");
   }
-  if (side.region == nullptr) {
-    const auto* label = label_at(call.simulator, side.address);
-    if (label == nullptr || side.span <= label->second.size - (side.address - label->first)) return;
-    // NVIDIA's runtime cannot see this, and would copy whatever lies beyond. So no error code is claimed.
-    Finding finding = overrun(call, side, fmt::format("host array `{}`", label->second.name),
-                              static_cast<std::int64_t>(side.address - label->first), label->second.size);
-    finding.locations = {checks::at_host(call.site(), "copied here")};
-    finding.explanation =
-        fmt::format("It covers {}, and the array has {}. Work out the size from the data that you were given.",
-                    checks::describe_count(side.span, "byte"), checks::describe_count(label->second.size, "byte"));
-    finding.fatal = true;
-    call.simulator.report(std::move(finding));
-    stop_program(call.simulator);
-  }
+  if (side.is_pageable()) return check_host_range(call, side.address, side.span, side.role);
   const Region& region = *side.region;
   if (!region.freed && region.holds(side.address, side.span)) {
     if (region.size > machine::Memory::kMostUsableBytes) call.unsupported("using an allocation of 4 GiB or more");
@@ -111,10 +93,14 @@ void check_direction(Call& call, const Side& to, const Side& from, cudaMemcpyKin
   };
   if (fits(to, (kind & 1) != 0) && fits(from, (kind & 2) != 0)) return;
   const auto where = [](const Side& side) { return side.is_device_only() ? "device" : "host"; };
-  call.fail(cudaErrorInvalidValue,
-            fmt::format("it says {}, but its source is {} memory and its destination {} memory", kNames[kind],
-                        where(from), where(to)),
-            "The destination comes first, then the source, as in an assignment. The direction must match the two.");
+  std::optional<std::string> advice =
+      explain_address_of_pointer(call.simulator, (kind & 1) != 0 ? to.address : from.address);
+  call.fail(
+      cudaErrorInvalidValue,
+      fmt::format("it says {}, but its source is {} memory and its destination {} memory", kNames[kind], where(from),
+                  where(to)),
+      advice.value_or(
+          "The destination comes first, then the source, as in an assignment. The direction must match the two."));
 }
 
 Place place_of(const Simulator& simulator, const Side& side) {
@@ -134,10 +120,11 @@ void add_to_footprint(Call& call, Work& work, const Side& side, Shape shape, che
 /// The part that a fill and a delivery share. `write` is given each row.
 template <class Write>
 void write_device_memory(Call& call, const Side& to, Shape shape, Stream& stream, const char* type, Write write) {
-  check(call, to, shape);
-  if (to.is_pageable())
+  if (to.is_pageable() && to.address != 0)
     call.fail(cudaErrorInvalidValue, "it was given host memory",
-              "It writes device memory: pass a pointer from cudaMalloc.");
+              explain_address_of_pointer(call.simulator, to.address)
+                  .value_or("It writes device memory: pass a pointer from cudaMalloc."));
+  check(call, to, shape);
   for (std::size_t row = 0; row < shape.rows; ++row) {
     write(to.bytes(row));
     call.simulator.provenance.on_fill(*to.region, to.bytes(row), shape.width);
@@ -158,7 +145,7 @@ void write_device_memory(Call& call, const Side& to, Shape shape, Stream& stream
 void copy(Call& call, End destination, End source, Shape shape, cudaMemcpyKind kind, cudaStream_t handle,
           Timing timing) {
   Simulator& simulator = call.simulator;
-  Stream& stream = call.stream(handle);
+  Stream& stream = call.stream_for_work(handle);
   if (shape.width == 0 || shape.rows == 0) return;
   const Side to(call, destination, shape, "destination");
   const Side from(call, source, shape, "source");
@@ -171,7 +158,9 @@ void copy(Call& call, End destination, End source, Shape shape, cudaMemcpyKind k
   // Pageable memory is staged by the host itself; a copy within the device never makes it wait.
   const bool host_waits =
       to.is_pageable() || (timing == Timing::blocking && !(to.is_device_only() && from.is_device_only()));
-  if (host_waits && simulator.undelivered_fault != cudaSuccess) call.wait_for(stream.end);
+  if (host_waits && (simulator.undelivered_fault != cudaSuccess || simulator.host_functions.holds_up(stream.end)))
+    call.wait_for(stream.end);
+  if (from_device && !to_device) note_unwritten_download(call, *from.region, from.offset(0), from.pitch, shape);
 
   for (std::size_t row = 0; row < shape.rows; ++row) {
     std::memmove(to.bytes(row), from.bytes(row), shape.width);
@@ -205,7 +194,7 @@ void copy(Call& call, End destination, End source, Shape shape, cudaMemcpyKind k
 
 void fill(Call& call, End destination, unsigned value, Shape shape, cudaStream_t handle, Timing timing,
           unsigned value_bytes) {
-  Stream& stream = call.stream(handle);
+  Stream& stream = call.stream_for_work(handle);
   if (shape.width == 0 || shape.rows == 0) return;
   const Side to(call, destination, shape, "destination");
   write_device_memory(call, to, shape, stream, "set", [&](std::byte* row) {
@@ -219,7 +208,7 @@ void fill(Call& call, End destination, unsigned value, Shape shape, cudaStream_t
 void deliver(Call& call, void* destination, const void* numbers, std::size_t bytes, cudaStream_t handle) {
   if (bytes == 0) return;
   const Side to(call, {destination}, {bytes}, "destination");
-  write_device_memory(call, to, {bytes}, call.stream(handle), "generate",
+  write_device_memory(call, to, {bytes}, call.stream_for_work(handle), "generate",
                       [&](std::byte* row) { std::memcpy(row, numbers, bytes); });
 }
 

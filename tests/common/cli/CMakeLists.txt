@@ -11,5 +11,7 @@ target_compile_definitions(tool_test PUBLIC MOCK_DRIVER_DIR="$<TARGET_FILE_DIR:m
 target_precompile_headers(tool_test REUSE_FROM cudalab_precompiled)
 add_dependencies(tool_test cudalab-instructor cudalab_simulator autograder-90-harness mock_driver)
 
-add_tests(cli SOURCES check_test.cpp commands_test.cpp loop_test.cpp toolchain_test.cpp LINK tool_test cudalab_grader
+add_tests(cli SOURCES check_test.cpp commands_test.cpp interrupt_test.cpp loop_test.cpp record_test.cpp
+                      toolchain_test.cpp
+          LINK tool_test cudalab_grader
           SLOW Commands.TestPasses* Commands.DeepTest*)

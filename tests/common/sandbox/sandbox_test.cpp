@@ -58,6 +58,29 @@ class Confined : public testing::TestWithParam<sandbox::SandboxKind> {
 
 TEST_P(Confined, WritesInItsOwnFolder) { EXPECT_EQ(shell("echo mine > file; cat $TMPDIR/file").output, "mine\n"); }
 
+TEST_P(Confined, CannotTakeBackWhatItHasRecorded) {
+  EXPECT_EQ(shell("echo found >&4; read -t 0.1 < /proc/self/fd/4; : > /proc/self/fd/4; read -t 0.1 <&4").record,
+            "found\n");
+}
+
+TEST_P(Confined, AnAnswerThatEndsTheRecordItselfLosesItsMarks) {
+  const grader::TaskResult result = grade("void copy_matrix(const float* in, float* out, int rows, int columns) {", R"(
+#include <dlfcn.h>
+void copy_matrix(const float* in, float* out, int rows, int columns) {
+  ((void (*)())dlsym(RTLD_DEFAULT, "cudalabSimEnd"))();)");
+  ASSERT_FALSE(result.findings.empty());
+  EXPECT_EQ(result.findings.front().kind, kind::forged_evidence);
+  EXPECT_EQ(result.score(), 0);
+}
+
+TEST_P(Confined, ACopyPastAHostArrayIsFound) {
+  const grader::TaskResult result =
+      grade("  copy_kernel<<<", "  cudaMemcpy(malloc(1), in, 4, cudaMemcpyDefault);\n  copy_kernel<<<");
+  ASSERT_FALSE(result.findings.empty());
+  EXPECT_EQ(result.findings.front().kind, kind::out_of_bounds);
+  EXPECT_EQ(result.findings.front().locations.at(1).line, 15);
+}
+
 TEST_P(Confined, IsNotRoot) { EXPECT_EQ(shell("test $UID != 0 && echo nobody").output, "nobody\n"); }
 
 TEST_P(Confined, SeesNoSecretAndWritesNowhereElse) {

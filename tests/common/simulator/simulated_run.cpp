@@ -30,10 +30,10 @@ Outcome run_on_simulator(const Invocation& invocation) {
   nlohmann::json settings = invocation.settings;
   settings["report"] = (scratch / "report.json").string();
 
-  std::string command =
-      fmt::format("cd {} && LD_LIBRARY_PATH={}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}} CUDALAB_SIM={} {}",
-                  for_shell(scratch.string()), for_shell((kBuildDir / "lib/simulator").string()),
-                  for_shell(settings.dump()), for_shell(invocation.program.string()));
+  std::string command = fmt::format(
+      "ulimit -S -s 8192; cd {} && LD_LIBRARY_PATH={}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}} CUDALAB_SIM={} {}",
+      for_shell(scratch.string()), for_shell((kBuildDir / "lib/simulator").string()), for_shell(settings.dump()),
+      for_shell(invocation.program.string()));
   for (const std::string& argument : invocation.arguments) command.append(" ").append(for_shell(argument));
   command += " <input >output 2>errors";
   const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): every word is quoted

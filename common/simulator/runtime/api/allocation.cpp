@@ -72,6 +72,18 @@ cudaError_t free_after_waiting(const char* name, void* pointer, bool pinned) {
   });
 }
 
+/// An allocation or a free in a stream conflicts with any use that another stream may make at the same time.
+Work in_stream_order(Call& call, Stream& stream, const Region& region, const char* deed) {
+  Work work{std::string(call.name),
+            call.site(),
+            {},
+            stream.id,
+            call.simulator.timeline.issue(stream, Engine::none, 0).number,
+            deed};
+  work.footprint[region.base].writes.add(region.base, region.base + region.size);
+  return work;
+}
+
 /// Hints about managed memory change nothing that a program can see.
 cudaError_t accept_hint(const char* name, const void* pointer) {
   return api(name, [&](Call& call) {
@@ -88,8 +100,13 @@ cudaError_t cudaMalloc(void** pointer, size_t size) {
   return api(__func__, [&](Call& call) { allocate(call, pointer, Region::device, size); });
 }
 
-cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t) {
-  return api(__func__, [&](Call& call) { allocate(call, pointer, Region::device, size); });
+cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t handle) {
+  return api(__func__, [&](Call& call) {
+    Stream& stream = call.stream(handle);
+    allocate(call, pointer, Region::device, size);
+    if (const Region* region = region_at(call, *pointer))
+      call.simulator.pending.add(in_stream_order(call, stream, *region, "allocates"), stream.end);
+  });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t size, unsigned) {
@@ -119,9 +136,14 @@ cudaError_t cudaFree(void* pointer) { return free_after_waiting(__func__, pointe
 
 cudaError_t cudaFreeHost(void* pointer) { return free_after_waiting(__func__, pointer, true); }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) {
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
   return api(__func__, [&](Call& call) {
-    if (pointer != nullptr) call.simulator.release(region_to_free(call, pointer, false), call.site());
+    if (pointer == nullptr) return;
+    Stream& stream = call.stream(handle);
+    Region& region = region_to_free(call, pointer, false);
+    if (auto finding = call.simulator.pending.check(in_stream_order(call, stream, region, "frees"), stream.end))
+      call.simulator.report(std::move(*finding));
+    call.simulator.release(region, call.site());
   });
 }
 

@@ -1,5 +1,6 @@
 #include "protocol/control.hpp"
 
+#include "protocol/record.hpp"
 #include "simulator/runtime/call.hpp"
 
 using namespace cudalab;
@@ -8,6 +9,7 @@ using runtime::Simulator;
 void cudalabSimLabel(const void* start, std::size_t bytes, const char* name) {
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
+  simulator.reporter.mark(record_entry::label);
   const auto address = reinterpret_cast<machine::Address>(start);
   if (machine::Region* region = simulator.memory.nearest(address)) {
     region->name = name;
@@ -23,6 +25,7 @@ void cudalabSimBegin() {
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
   simulator.begin();
+  simulator.reporter.mark(record_entry::begin);
   // The judged code must start the driver and choose a context itself, as in a program of its own.
   simulator.contexts.initialised = false;
   runtime::thread_state().contexts.clear();
@@ -31,6 +34,7 @@ void cudalabSimBegin() {
 void cudalabSimEnd() {
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
+  simulator.reporter.mark(record_entry::end);
   simulator.pending.unprotect();
   simulator.ledger.evidence = simulator.provenance.finish();
   simulator.finish(true);

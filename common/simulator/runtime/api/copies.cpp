@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "simulator/runtime/notes.hpp"
 #include "simulator/runtime/transfer.hpp"
 
 using namespace cudalab;
@@ -57,6 +58,11 @@ void copy_volume(Call& call, const cudaMemcpy3DParms& p, cudaStream_t stream, Ti
     copy(call, slice(p.dstPtr, p.dstPos, z), slice(p.srcPtr, p.srcPos, z), {p.extent.width, p.extent.height}, p.kind,
          stream, timing);
   }
+}
+
+void set_bytes(Call& call, End to, int value, Shape shape, cudaStream_t stream, Timing timing) {
+  fill(call, to, value, shape, stream, timing);
+  note_element_value(call, to.pointer, value, shape.width);
 }
 
 }  // namespace
@@ -135,27 +141,28 @@ cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t count) {
-  return api(__func__, [&](Call& call) { fill(call, {to}, value, {count}, nullptr, Timing::blocking); });
+  return api(__func__, [&](Call& call) { set_bytes(call, {to}, value, {count}, nullptr, Timing::blocking); });
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t count, cudaStream_t stream) {
-  return api(__func__, [&](Call& call) { fill(call, {to}, value, {count}, stream, Timing::asynchronous); });
+  return api(__func__, [&](Call& call) { set_bytes(call, {to}, value, {count}, stream, Timing::asynchronous); });
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return api(__func__, [&](Call& call) { fill(call, {to, pitch}, value, {width, height}, nullptr, Timing::blocking); });
+  return api(__func__,
+             [&](Call& call) { set_bytes(call, {to, pitch}, value, {width, height}, nullptr, Timing::blocking); });
 }
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
   return api(__func__,
-             [&](Call& call) { fill(call, {to, pitch}, value, {width, height}, stream, Timing::asynchronous); });
+             [&](Call& call) { set_bytes(call, {to, pitch}, value, {width, height}, stream, Timing::asynchronous); });
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr volume, int value, cudaExtent extent) {
   return api(__func__, [&](Call& call) {
     for (std::size_t z = 0; z < extent.depth; ++z) {
       const End slice{static_cast<char*>(volume.ptr) + z * volume.ysize * volume.pitch, volume.pitch};
-      fill(call, slice, value, {extent.width, extent.height}, nullptr, Timing::blocking);
+      set_bytes(call, slice, value, {extent.width, extent.height}, nullptr, Timing::blocking);
     }
   });
 }

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host_heap.hpp"
 
 using namespace cudalab;
 using namespace cudalab::runtime;
@@ -22,6 +23,7 @@ Binary& binary_of(void** handle) { return *reinterpret_cast<Binary*>(handle); }
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
+  const InsideSimulator inside;
   return reinterpret_cast<void**>(
       &Simulator::instance().modules.add_binary(static_cast<FatBinaryWrapper*>(wrapper)->data));
 }
@@ -34,10 +36,12 @@ char __cudaInitModule(void**) { return 1; }
 
 void __cudaRegisterFunction(void** handle, const char* stub, char*, const char* name, int, uint3*, uint3*, dim3*, dim3*,
                             int*) {
+  const InsideSimulator inside;
   Simulator::instance().modules.add_symbol(stub, binary_of(handle), name);
 }
 
 void __cudaRegisterVar(void** handle, char* shadow, char*, const char* name, int, size_t, int, int) {
+  const InsideSimulator inside;
   Simulator::instance().modules.add_symbol(shadow, binary_of(handle), name);
 }
 

@@ -49,17 +49,16 @@ cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stre
   });
 }
 
-/// Work is done as it is issued, so a query always finds it finished, and is as good as a wait.
-cudaError_t wait_for_stream(const char* name, cudaStream_t handle) {
-  return api(name, [&](Call& call) {
-    Stream& stream = call.stream(handle);
-    call.simulator.timeline.issue(stream, Engine::none, 0);
-    call.wait_for(stream.end);
-  });
+const VectorClock& end_of_stream(Call& call, cudaStream_t handle) {
+  Stream& stream = call.stream(handle);
+  call.simulator.timeline.issue(stream, Engine::none, 0);
+  return stream.end;
 }
 
-cudaError_t wait_for_event(const char* name, cudaEvent_t event) {
-  return api(name, [&](Call& call) { call.wait_for(call.event(event).clock); });
+/// Work is done as it is issued, so a query is as good as a wait, unless a host function cannot finish yet.
+void query(Call& call, VectorClock clock) {  // NOLINT(performance-unnecessary-value-param): its owner may end meanwhile
+  if (!call.simulator.host_functions.try_to_finish(clock)) call.abandon(cudaErrorNotReady);
+  call.wait_for(clock);
 }
 
 }  // namespace
@@ -77,7 +76,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return api(__func__, [&](Call& call) {
     Stream& stream = call.stream(handle);
-    if (stream.is_default)
+    if (stream.is_default || stream.is_per_thread)
       call.fail(cudaErrorInvalidResourceHandle, "it was given the default stream",
                 "Destroy only streams that you created.");
     stream.destroyed = true;
@@ -85,9 +84,13 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api(__func__, [&](Call& call) { call.wait_for(end_of_stream(call, stream)); });
+}
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return api(__func__, [&](Call& call) { query(call, end_of_stream(call, stream)); });
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
   return api(__func__, [&](Call& call) { call.stream(stream).end.include(call.event(event).clock); });
@@ -114,16 +117,20 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status)
   return api(__func__, [&](Call& call) { call.result(status) = cudaStreamCaptureStatusNone; });
 }
 
-// A callback's results may tell the host that the stream has got this far, so it counts as a wait.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  const cudaError_t status = wait_for_stream(__func__, stream);
-  if (status == cudaSuccess) function(data);
-  return status;
+  return api(__func__, [&](Call& call) {
+    if (function == nullptr) call.fail(cudaErrorInvalidValue, "its function is a null pointer", "Pass a function.");
+    call.simulator.host_functions.add(call.stream(stream), [=](cudaError_t status) {
+      if (status == cudaSuccess) function(data);
+    });
+  });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned) {
-  callback(stream, wait_for_stream(__func__, stream), data);
-  return cudaSuccess;
+  return api(__func__, [&](Call& call) {
+    if (callback == nullptr) call.fail(cudaErrorInvalidValue, "its function is a null pointer", "Pass a function.");
+    call.simulator.host_functions.add(call.stream(stream), [=](cudaError_t status) { callback(stream, status, data); });
+  });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return create_event(__func__, event, 0); }
@@ -145,9 +152,13 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
   return record_event(__func__, event, stream);
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_for_event(__func__, event); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api(__func__, [&](Call& call) { call.wait_for(call.event(event).clock); });
+}
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for_event(__func__, event); }
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return api(__func__, [&](Call& call) { query(call, call.event(event).clock); });
+}
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api("cudaEventElapsedTime", [&](Call& call) {

@@ -18,10 +18,15 @@ Function* real(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
-/// The generators that the program believes to be on the device, with their streams.
+struct DeviceGenerator {
+  curandRngType_t type;
+  cudaStream_t stream = nullptr;
+};
+
+/// The generators that the program believes to be on the device.
 struct DeviceGenerators {
   std::mutex mutex;
-  std::map<curandGenerator_t, cudaStream_t> streams;
+  std::map<curandGenerator_t, DeviceGenerator> all;
 };
 
 DeviceGenerators& on_device() {
@@ -54,8 +59,8 @@ template <class T, class... Parameters>
 curandStatus_t generate(const char* name, curandGenerator_t generator, T* output, size_t count,
                         Parameters... parameters) {
   const std::lock_guard lock(on_device().mutex);
-  const auto known = on_device().streams.find(generator);
-  if (known == on_device().streams.end()) return forward(name, generator, output, count, parameters...);
+  const auto known = on_device().all.find(generator);
+  if (known == on_device().all.end()) return forward(name, generator, output, count, parameters...);
   // Past the largest usable allocation the delivery is refused anyway, so the numbers need not be made.
   const bool may_fit = count <= UINT32_MAX / sizeof(T);
   std::vector<T> numbers(may_fit ? count : 0);
@@ -63,7 +68,7 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, T* output
       generator, numbers.data(), numbers.size(), parameters...);
   if (status != CURAND_STATUS_SUCCESS) return book(name, status);
   const cudaError_t delivery =
-      cudalabSimDeliver(name, output, numbers.data(), may_fit ? count * sizeof(T) : SIZE_MAX, known->second);
+      cudalabSimDeliver(name, output, numbers.data(), may_fit ? count * sizeof(T) : SIZE_MAX, known->second.stream);
   return delivery == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
@@ -72,7 +77,7 @@ curandStatus_t generate(const char* name, curandGenerator_t generator, T* output
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   const curandStatus_t status = real<decltype(curandCreateGeneratorHost)>("curandCreateGeneratorHost")(generator, type);
   const std::lock_guard lock(on_device().mutex);
-  if (status == CURAND_STATUS_SUCCESS) on_device().streams[*generator] = nullptr;
+  if (status == CURAND_STATUS_SUCCESS) on_device().all[*generator] = {type};
   return book(__func__, status);
 }
 
@@ -82,14 +87,13 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRng
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
   const std::lock_guard lock(on_device().mutex);
-  on_device().streams.erase(generator);
+  on_device().all.erase(generator);
   return forward(__func__, generator);
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
   const std::lock_guard lock(on_device().mutex);
-  if (const auto known = on_device().streams.find(generator); known != on_device().streams.end())
-    known->second = stream;
+  if (const auto known = on_device().all.find(generator); known != on_device().all.end()) known->second.stream = stream;
   return book(__func__, generator == nullptr ? CURAND_STATUS_NOT_INITIALIZED : CURAND_STATUS_SUCCESS);
 }
 
@@ -104,6 +108,12 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned lo
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order) {
+  // The dynamic ordering leaves the choice to the device, so any will do. Host generators and MT19937 refuse it.
+  const std::lock_guard lock(on_device().mutex);
+  const auto known = on_device().all.find(generator);
+  if (order == CURAND_ORDERING_PSEUDO_DYNAMIC && known != on_device().all.end() &&
+      known->second.type != CURAND_RNG_PSEUDO_MT19937)
+    order = CURAND_ORDERING_PSEUDO_DEFAULT;
   return forward(__func__, generator, order);
 }
 

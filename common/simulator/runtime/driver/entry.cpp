@@ -36,6 +36,7 @@ CUresult after_init(std::string_view name, const Body& body) {
       refuse(call, CUDA_ERROR_NOT_INITIALIZED, "the driver has not been started",
              "Call cuInit(0) before anything else.");
     }
+    call.require_program_thread();
     body(call);
   });
 }

@@ -1,5 +1,6 @@
 // Streams and events.
 #include "simulator/runtime/driver/entry.hpp"
+#include "simulator/runtime/driver/wording.hpp"
 
 using namespace cudalab::runtime;
 
@@ -10,10 +11,6 @@ CUresult record(const char* name, CUevent event, CUstream stream) {
     require_same_context(call, event, "event");
     cudaEventRecord(event, stream);
   });
-}
-
-CUresult wait_for(const char* name, CUstream stream) {
-  return in_context_of(stream, name, [&](Call&) { cudaStreamSynchronize(stream); });
 }
 
 }  // namespace
@@ -45,24 +42,28 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
   });
 }
 
-CUresult cuStreamSynchronize(CUstream stream) { return wait_for(__func__, stream); }
+CUresult cuStreamSynchronize(CUstream stream) {
+  return in_context_of(stream, __func__, [&](Call&) { cudaStreamSynchronize(stream); });
+}
 
-CUresult cuStreamQuery(CUstream stream) { return wait_for(__func__, stream); }
+CUresult cuStreamQuery(CUstream stream) {
+  return in_context_of(stream, __func__, [&](Call&) { cudaStreamQuery(stream); });
+}
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
   return in_context_of(stream, __func__, [&](Call&) { cudaStreamWaitEvent(stream, event, flags); });
 }
 
-// As in the runtime, a callback counts as a wait.
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data) {
-  const CUresult status = wait_for(__func__, stream);
-  if (status == CUDA_SUCCESS) function(data);
-  return status;
+  return in_context_of(stream, __func__, [&](Call&) { cudaLaunchHostFunc(stream, function, data); });
 }
 
 CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void* data, unsigned) {
-  callback(stream, wait_for(__func__, stream), data);
-  return CUDA_SUCCESS;
+  return in_context_of(stream, __func__, [&](Call& call) {
+    if (callback == nullptr) call.fail(cudaErrorInvalidValue, "its function is a null pointer", "Pass a function.");
+    call.simulator.host_functions.add(call.stream(stream),
+                                      [=](cudaError_t status) { callback(stream, as_driver_error(status), data); });
+  });
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned flags) {

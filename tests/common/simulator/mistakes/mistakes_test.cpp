@@ -15,6 +15,8 @@ struct Annotations {
   std::set<int> marked_lines;
   std::vector<std::string> arguments;
   std::string input;
+  std::string says;
+  bool forbids_notes = false;
 };
 
 Annotations read_annotations(const std::filesystem::path& source) {
@@ -26,6 +28,8 @@ Annotations read_annotations(const std::filesystem::path& source) {
     if (line.starts_with("// expect: ")) annotations.kind = value();
     if (line.starts_with("// argument: ")) annotations.arguments.push_back(value());
     if (line.starts_with("// input: ")) annotations.input += value() + '\n';
+    if (line.starts_with("// says: ")) annotations.says = value();
+    if (line == "// notes: none") annotations.forbids_notes = true;
     if (line.ends_with("<- here")) annotations.marked_lines.insert(number);
   }
   return annotations;
@@ -52,7 +56,17 @@ TEST_P(Mistakes, GetExactlyTheExpectedKindOnAMarkedLine) {
   ASSERT_TRUE(outcome.report.is_object()) << "no report; exit status " << outcome.exit_status << '\n' << outcome.errors;
   const nlohmann::json& findings = outcome.report.at("findings");
 
-  if (expected.kind == "clean") {
+  const std::vector<std::string> notes = outcome.report.at("notes");
+  const std::string said = findings.dump() + outcome.report.at("notes").dump();
+  EXPECT_NE(said.find(expected.says), std::string::npos) << said;
+  if (expected.kind == "note" || expected.forbids_notes) {
+    std::multiset<int> noted_lines;
+    const std::string start = source.filename().string() + ":";
+    for (const std::string& note : notes)
+      noted_lines.insert(note.starts_with(start) ? std::stoi(note.substr(start.size())) : 0);
+    EXPECT_TRUE(std::ranges::equal(noted_lines, expected.marked_lines)) << said;
+  }
+  if (expected.kind == "clean" || expected.kind == "note") {
     EXPECT_TRUE(findings.empty()) << findings.dump(2);
     EXPECT_EQ(outcome.exit_status, 0) << outcome.output << outcome.errors;
     return;
