@@ -150,6 +150,7 @@ cudaError_t api(std::string_view name, const std::function<void(Call&)>& body, N
   Call call(name);
   Simulator& simulator = call.simulator;
   const std::lock_guard lock(simulator.mutex);
+  simulator.host_functions.let_overtaken_run();
   simulator.last_call_was_drivers = false;
   ++simulator.ledger.calls[name];
   simulator.pending.unprotect();

@@ -64,7 +64,7 @@ bool HostFunctions::try_to_finish(const VectorClock& clock) {
   int looks = 0;
   wait_while(clock, [&] {
     looks = running_ && activity_of(thread_) == std::to_string(SYS_futex) ? looks + 1 : 0;
-    return looks < kLooksAtBlockedFunction;
+    return looks < (were_overtaken() ? 1 : kLooksAtBlockedFunction);
   });
   return !holds_up(clock);
 }
@@ -75,6 +75,15 @@ void HostFunctions::make_way(Stream& stream) {
   const VectorClock clock = stream.end;
   if (try_to_finish(clock)) return;
   for (Entry& entry : queue_) entry.overtaken |= entry.is_before(clock);
+}
+
+void HostFunctions::let_overtaken_run() {
+  if (!were_overtaken() || is_their_thread()) return;
+  VectorClock clock;
+  for (const Entry& entry : queue_) {
+    if (entry.overtaken) clock.latest[entry.stream] = entry.number;
+  }
+  try_to_finish(clock);
 }
 
 void HostFunctions::serve() {

@@ -33,6 +33,8 @@ class HostFunctions {
   bool try_to_finish(const VectorClock& clock);
   /// For work that is about to be carried out. It goes ahead of a function that cannot finish yet.
   void make_way(Stream& stream);
+  /// For the start of a call. One that was overtaken and can now go on must do so while memory is still protected.
+  void let_overtaken_run();
 
   bool holds_up(const VectorClock& clock) const;
   bool empty() const { return queue_.empty(); }
