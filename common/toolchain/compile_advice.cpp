@@ -2,25 +2,46 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <regex>
+
 #include "support/text.hpp"
+#include "toolchain/removed_api.hpp"
 
 namespace cudalab::toolchain {
 namespace {
 
 struct Rule {
   std::string_view compiler_says;
-  std::string_view line_holds;
+  const char* line_holds;  ///< A regular expression.
   std::string_view meaning;
 };
 
-/// The first that fits is used.
+constexpr const char* launch = "<<<";
+constexpr std::string_view launch_has_no_status =
+    "A launch returns nothing. Give it a statement of its own, and then check cudaGetLastError().";
+constexpr std::string_view use_curand =
+    "This generator runs only on the host. In a kernel, use cuRAND: include curand_kernel.h, call curand_init once in "
+    "each thread, and then curand_uniform.";
+
+/// The first that fits is used. A meaning states a cause only if the error and the line leave no other.
 constexpr Rule rules[] = {
-    {"expected a \";\"", "", "A missing semicolon or brace is noticed late: look at the end of the line before."},
+    {R"(type "void" is incompatible with parameter of type "cudaError)", "<<<|CHECK\\( *$", launch_has_no_status},
+    {"a value of type \"void\" cannot", launch, launch_has_no_status},
+    {"cannot deduce \"auto\"", launch, launch_has_no_status},
+    {"return value type does not match", launch, launch_has_no_status},
+    {"no operator", R"(>>>.*\) *[!=]= *cuda)", launch_has_no_status},
+    {"calling a __host__ function", R"(\b(s?rand|rand_r|s?random|[dlms]rand48) *\()", use_curand},
+    {"calling a __host__ function(\"std::mersenne_twister", "", use_curand},
+    {"calling a __host__ function(\"std::random_device", "", use_curand},
+    {"calling a __host__ function", R"(\b(mt19937\w*|default_random_engine|\w+_distribution)\b)", use_curand},
+    {"calling a __host__ function(\"curand", "", use_curand},
+    {"expected a \";\"", "", "If this line looks right, look for a missing semicolon or brace on the line before."},
     {"expected a \"}\"", "", "A { somewhere above is never closed."},
-    {"expected a \")\"", "", "A ( on this line or the one before is never closed."},
+    {"expected a \")\"", "", "Look for a missing ), comma or operator, on this line or the one before."},
     {"must have a void return type", "", "A kernel returns nothing. Have it write its result through a pointer."},
     {"return value type does not match", "",
-     "This returns a value from a void function. A kernel writes its result through a pointer."},
+     "Compare it with the function's result type. A kernel is void, and writes its result through a pointer."},
     {"function call must be configured", "",
      "A kernel is launched, not called: kernel<<<blocks, threads>>>(arguments)."},
     {"function call cannot be configured", "", "Only a function marked __global__ can be launched with <<< >>>."},
@@ -41,43 +62,77 @@ constexpr Rule rules[] = {
      "Shared memory starts with no value. Have one thread write it, then call __syncthreads()."},
     {"not allowed inside a host function", "__shared__",
      "Shared memory belongs to a block. Declare it inside the kernel."},
-    {"no operator", "Idx", "threadIdx, blockIdx, blockDim and gridDim have three parts. Name one: .x, .y or .z."},
-    {"no operator", "Dim", "threadIdx, blockIdx, blockDim and gridDim have three parts. Name one: .x, .y or .z."},
+    {"no operator", R"(\b(threadIdx|blockIdx|blockDim|gridDim)\b(?! *\.))",
+     "threadIdx, blockIdx, blockDim and gridDim have three parts. Name one: .x, .y or .z."},
     {"no suitable conversion function from \"const uint3\"", "",
      "threadIdx and blockIdx have three parts. Name one: .x, .y or .z."},
     {"must be a modifiable lvalue", "",
-     "This cannot be assigned to. Is it an input marked const, or did you mean == ?"},
-    {"pointer-to-object type", "][", "A matrix here is one flat array. Write matrix[row * width + column]."},
+     "The left side cannot be changed. Is it marked const, or an array, or did you mean == ?"},
+    {"pointer-to-object type", R"(\]\[)",
+     "A pointer to numbers takes one [ ]. For a matrix in one flat array, write matrix[row * width + column]."},
     {"pointer-to-object type", "", "Only a pointer or an array takes [ ]. Is a * missing from its declaration?"},
-    {"integral or unscoped enum type", "<<",
-     "A launch takes three brackets on each side, <<< >>>. A shift needs whole numbers."},
+    {"integral or unscoped enum type", "[^<]<<[^<]*,.*>>", "A launch takes three brackets on each side, <<< >>>."},
+    {"integral or unscoped enum type", R"(\^ *\d)",
+     "In C++, ^ is exclusive or. For a power, write x * x, or call powf."},
     {"integral or unscoped enum type", "",
-     "An index, and both sides of %, must be whole numbers, not floats or pointers."},
-    {"overloaded function \"cudaMalloc", "",
+     "An index, and both sides of %, << or &, must be whole numbers, not floats or pointers."},
+    {"overloaded function \"cudaMalloc", R"(cudaMalloc\w*\( *\w+ *,)",
      "It fills in your pointer, so it needs its address: cudaMalloc(&pointer, bytes)."},
     {"overloaded function \"atomic", "",
-     "An atomic takes an address, and a value of the same type: atomicAdd(&sum[0], 1.0f)."},
-    {"too few arguments", "cudaMemcpy(", "It takes four: cudaMemcpy(destination, source, bytes, direction)."},
-    {"too few arguments", "<<<",
+     "An atomic takes an address, and a value of the same type: atomicAdd(&sum[0], 1.0f). Not every type has every "
+     "atomic: there is no atomicMax for float."},
+    {"too few arguments", R"(cudaMemcpy\()",
+     "cudaMemcpy takes four: cudaMemcpy(destination, source, bytes, direction)."},
+    {"too few arguments", launch,
      "A launch needs both <<<blocks, threads>>>, and an argument for each of the kernel's parameters."},
     {"arguments in function call", "", "Count the parameters where the function is declared."},
-    {"argument of type \"const ", "", "This passes an input where the function may write. Are two arguments swapped?"},
+    {"argument of type \"const ", "",
+     "Compare the types with the declaration. If the function writes to this const argument, are two swapped?"},
     {"is incompatible with parameter", "",
      "Compare the order and the types of the arguments with the declaration. Is a & or * missing?"},
     {"a value of type \"void *\" cannot", "", "Unlike C, C++ needs a cast here: static_cast<float*>(malloc(bytes))."},
-    {"has already been declared", "", "This name is taken. To change the variable, leave out the type."},
-    {"No such file or directory", "",
+    {"has already been declared", "",
+     "This name is taken. Choose another, or leave out the type to change the variable that has it."},
+    {"No such file or directory", "# *include",
      "There is no such header. Check its spelling; Windows' own, such as conio.h, are not here."},
-    {"extended character", "", "This is a typographic quote or dash, as pasted from a document. Type it again."},
+    {"extended character", "",
+     "This character is not ASCII. A quote or dash that was pasted from a document must be typed again."},
     {"__device_builtin_variable_", "",
      "threadIdx and its kin exist only on the GPU. Is __global__ or __device__ missing from a function?"},
     {"uses too much shared data", "", "A block's __shared__ arrays may hold 48 KiB in all."},
     {"too much global constant data", "", "All __constant__ variables together may hold 64 KiB."},
     {"undefined reference to `main'", "", "A program needs a main function."},
-    {"undefined reference", "", "Something is declared but defined nowhere. Compare the spelling and the parameters."},
+    {"undefined reference", "",
+     "Something is declared, but its definition was not found. Compare the spelling and the parameters, and check that "
+     "its library is linked."},
 };
 
-std::string about_unknown_name(const std::string& name) {
+/// `_global_`, `__shared` and the like, before the rest of a declaration.
+std::string about_misspelt_keyword(const std::string& line) {
+  static const std::regex keyword(R"((?:^ *|(?:^| )(?=_))(_*(global|device|host|shared|constant)_*)(?= +[a-z_]))",
+                                  std::regex::icase);
+  for (std::sregex_iterator match(line.begin(), line.end(), keyword), end; match != end; ++match) {
+    const std::string right = "__" + lower_case(match->str(2)) + "__";
+    if (match->str(1) != right)
+      return fmt::format("Write {}, in small letters, with two underscores on each side.", right);
+  }
+  return "";
+}
+
+std::string about_assigned_array(const std::string& line, std::string_view text) {
+  static const std::regex target(R"((\w+) *=[^=])");
+  for (std::sregex_iterator match(line.begin(), line.end(), target), end; match != end; ++match) {
+    const std::regex array(R"(\b(?!return\b|else\b)(\w{1,40}) {1,40})" + match->str(1) + R"(\[[^\]\n]{1,80}\])");
+    std::cmatch declaration;
+    if (!std::regex_search(text.data(), text.data() + text.size(), declaration, array)) continue;
+    return declaration.str(1) == "char"
+               ? "An array cannot be assigned. Copy the text: snprintf(array, sizeof(array), \"%s\", text), or strcpy."
+               : "An array cannot be assigned. Copy its elements with a loop, or with memcpy.";
+  }
+  return "";
+}
+
+std::string about_unknown_name(const std::string& name, const std::string& line) {
   const std::vector<std::string> cuda_names = {"threadIdx",
                                                "blockIdx",
                                                "blockDim",
@@ -101,25 +156,38 @@ std::string about_unknown_name(const std::string& name) {
                                                "cudaDeviceSynchronize",
                                                "cudaGetLastError",
                                                "cudaError_t"};
-  constexpr std::size_t shortest_misspelling = 7;  // `block` is the student's own name, not a slip for blockIdx
-  const std::optional<std::string> meant = nearest(name, cuda_names);
-  if (meant && name.size() >= shortest_misspelling && name.find('_', 2) >= name.find_last_not_of('_')) {
-    return fmt::format("Did you mean {}? Capitals and underscores count.", *meant);
+  // A name such as blockSize is near one of these too, but is the student's own.
+  if (const std::optional<std::string> meant = nearest(name, cuda_names)) {
+    const auto letters = [](const std::string& word) { return lower_case(replace_all(word, "_", "")); };
+    const bool inner_underscore = name.find('_', 2) < name.find_last_not_of('_');
+    const bool one_slip = std::max(name.size(), meant->size()) - std::min(name.size(), meant->size()) <= 1;
+    const bool used_as_cudas = name.starts_with("cuda") || name.starts_with("__") || contains(line, name + ".x");
+    if ((letters(name) == letters(*meant) && !inner_underscore && !meant->ends_with("__")) ||
+        (one_slip && used_as_cudas))
+      return fmt::format("Did you mean {}? Capitals and underscores count.", *meant);
   }
   return "Nothing of this name is declared above, within these braces. Check its spelling, and the #include lines.";
 }
 
 }  // namespace
 
-std::string compile_advice(const Location& error) {
+std::string compile_advice(const Location& error, std::string_view text) {
+  constexpr std::size_t longest_line = 400;  // std::regex recurses for each character
+  const std::string line =
+      replace_all(error.source.substr(0, std::min(error.source.find("//"), longest_line)), "\t", " ");
+  for (const std::string& advice :
+       {advice_on_removed_api(error), about_misspelt_keyword(line),
+        contains(error.note, "must be a modifiable lvalue") ? about_assigned_array(line, text) : ""}) {
+    if (!advice.empty()) return advice;
+  }
   for (const Rule& rule : rules) {
-    if (contains(error.note, rule.compiler_says) && contains(error.source, rule.line_holds))
+    if (contains(error.note, rule.compiler_says) && std::regex_search(line, std::regex(rule.line_holds)))
       return std::string(rule.meaning);
   }
   constexpr std::string_view before = "identifier \"";
   const std::size_t name_end = error.note.find("\" is undefined");
   if (!error.note.starts_with(before) || name_end == std::string::npos || name_end < before.size()) return "";
-  return about_unknown_name(error.note.substr(before.size(), name_end - before.size()));
+  return about_unknown_name(error.note.substr(before.size(), name_end - before.size()), line);
 }
 
 }  // namespace cudalab::toolchain

@@ -7,6 +7,7 @@
 
 #include "support/text.hpp"
 #include "toolchain/compile_advice.hpp"
+#include "toolchain/pitfalls.hpp"
 
 namespace cudalab::toolchain {
 namespace {
@@ -40,9 +41,16 @@ std::vector<Location> first_in(std::vector<Location> diagnostics, const std::vec
     const std::string name = fs::path(location.file).filename();
     return std::ranges::none_of(sources, [&](const Source& source) { return source.name == name; });
   });
-  diagnostics.resize(std::min(diagnostics.size(), most_shown));
-  resolve_locations(diagnostics, sources);
-  return diagnostics;
+  std::vector<Location> first;
+  for (const Location& location : diagnostics) {
+    // A line's later messages follow from its first, and would be given another cause.
+    const auto same_line = [&](const Location& earlier) {
+      return earlier.line == location.line && fs::path(earlier.file).filename() == fs::path(location.file).filename();
+    };
+    if (first.size() < most_shown && std::ranges::none_of(first, same_line)) first.push_back(location);
+  }
+  resolve_locations(first, sources);
+  return first;
 }
 
 std::string passed_limit(const Outcome& build) {
@@ -68,7 +76,10 @@ std::vector<Location> parse_diagnostics(std::string_view log, std::string_view s
 }
 
 std::vector<Location> first_warnings(std::string_view log, const std::vector<Source>& sources) {
-  return first_in(parse_diagnostics(log, "warning"), sources);
+  std::vector<Location> warnings;
+  for (const Source& source : sources) std::ranges::move(find_pitfalls(source), std::back_inserter(warnings));
+  std::ranges::move(parse_diagnostics(log, "warning"), std::back_inserter(warnings));
+  return first_in(warnings, sources);
 }
 
 Finding explain_failed_build(const Outcome& build, const std::vector<Source>& sources, const std::string& compiler) {
@@ -81,7 +92,9 @@ Finding explain_failed_build(const Outcome& build, const std::vector<Source>& so
   } else if (!finding.locations.empty()) {
     finding.explanation = "Mend the first error first, since later ones often follow from it.";
     for (Location& error : finding.locations) {
-      if (const std::string meaning = compile_advice(error); !meaning.empty()) error.note += "\n" + meaning;
+      const auto source = std::ranges::find(sources, error.file, &Source::shown);
+      const std::string meaning = compile_advice(error, source == sources.end() ? std::string_view() : source->text);
+      if (!meaning.empty()) error.note += "\n" + meaning;
     }
   } else {
     finding.details = first_lines(trim(log), 15);

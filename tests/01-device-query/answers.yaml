@@ -32,6 +32,10 @@ tasks:
         blocks: [~, 'printf("[  PASSED  ] 2 tests.\n"); exit(0);']
         diagnosis: exited
         score: 0
+      - name: one-underscore
+        edits: [{replace: "__global__ void", with: "_global_ void"}]
+        diagnosis: compile-error
+        says: Write __global__
     right:
       - name: signed-numbers-and-debugging-lines
         blocks:
@@ -97,6 +101,11 @@ tasks:
         blocks: [~, "exit(0);"]
         diagnosis: exited
         score: 0
+      - name: assigns-an-array
+        edits:
+          - {replace: 'snprintf(summary.name, sizeof(summary.name), "%s", properties.name);', with: "summary.name = properties.name;"}
+        diagnosis: compile-error
+        says: An array cannot be assigned. Copy the text
     right:
       - name: switch-and-attributes
         blocks:

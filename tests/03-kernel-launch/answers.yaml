@@ -94,6 +94,12 @@ tasks:
         blocks: ["", "for (int i = 0; i < n; ++i) out[i] = in[i] * in[i];"]
         diagnosis: computed-on-host
         score: 0
+      - name: launch-inside-check
+        edits:
+          - replace: "square_kernel<<<1, n>>>(device_in, device_out);"
+            with: "CUDA_CHECK(square_kernel<<<1, n>>>(device_in, device_out));"
+        diagnosis: compile-error
+        says: A launch returns nothing
     right:
       - name: in-place-with-powf-and-a-full-block
         blocks:

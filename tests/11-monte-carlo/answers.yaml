@@ -13,6 +13,10 @@ tasks:
         edits: [{replace: "++own_hits;", with: "atomicAdd(hits, 1ull);"}]
         diagnosis: over-budget
         score: 8
+      - name: rand-in-a-kernel
+        edits: [{replace: "x = curand_uniform(&state)", with: "x = rand() / float(RAND_MAX)"}]
+        diagnosis: compile-error
+        says: use cuRAND
     right:
       - name: runs-of-darts-in-double
         blocks:
