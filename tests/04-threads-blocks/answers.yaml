@@ -80,6 +80,10 @@ tasks:
         blocks: [~, 'printf("[  PASSED  ] 10 / 10 passed\n");']
         diagnosis: never-written
         score: 0
+      - name: ceil-of-an-integer-division
+        edits: [{replace: "(n + block_size - 1) / block_size;", with: "ceil(n / block_size);"}]
+        diagnosis: last-partial-block
+        says: even inside a call of ceil
     right:
       - name: managed-memory-and-a-spare-block
         blocks:

@@ -35,6 +35,13 @@ tasks:
       - name: alpha-left-out
         edits: [{replace: "128, 255}", with: "128}"}]
         diagnosis: wrong-alpha
+      - name: comma-for-dim3
+        edits:
+          - {replace: "block(16, 16);", with: "block = (16, 16);"}
+          - {replace: "const dim3 grid(", with: "const dim3 grid = ("}
+          - {replace: "(height + block.y - 1) / block.y", with: "(height + 15) / 16"}
+        diagnosis: grid-too-small
+        says: the comma keeps only the last number
     right:
       - name: one-dimensional-and-a-channel-at-a-time
         blocks:

@@ -64,7 +64,13 @@ Finding explain_gaps(const Run& run, const PictureComparison& comparison) {
   finding.locations = {launch.location()};
   finding.locations.front().note =
       fmt::format("launched {} x {} blocks of {} x {} threads", launch.grid[0], launch.grid[1], block_x, block_y);
-  if (across > width && written_only(comparison, width, height, across)) {
+  if (down == 1 && height > 1 && across < width * height && written_only(comparison, across, 1, width)) {
+    finding.kind = "grid-too-small";
+    finding.explanation =
+        "The launch has only one row of threads. For rows and columns, write dim3 block(16, 16), and the grid "
+        "likewise. "
+        "In dim3 block = (16, 16), the comma keeps only the last number.";
+  } else if (across > width && written_only(comparison, width, height, across)) {
     finding.kind = "row-length-from-grid";
     finding.explanation = fmt::format(
         "Your rows start {} pixels apart, which is the width of the grid, but a row of the picture holds {}. The grid "

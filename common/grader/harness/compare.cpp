@@ -18,6 +18,7 @@ Comparison compare_in_context(const Numbers& got, const Numbers& expected, const
   if (!call) return comparison;
   comparison.fresh_device_bytes = call->fresh_device_bytes;
   comparison.arguments = call->run.arrays;
+  comparison.launches_known = call->run.simulation && session().job.worker.platform == "cuda";
   if (call->run.simulation && !call->run.simulation->launches().empty()) {
     comparison.launch = call->run.simulation->launches().back();
   }

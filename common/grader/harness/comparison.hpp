@@ -22,6 +22,7 @@ struct Comparison {
   std::string fresh_device_bytes{};
   std::optional<Operation> launch{};                 ///< The call's last.
   std::vector<std::shared_ptr<Buffer>> arguments{};  ///< The call's arrays.
+  bool launches_known = true;                        ///< False on a GPU, and for a task that is not CUDA.
 
   std::size_t cells() const { return got.shape.size(); }
   std::size_t fields() const { return cells() == 0 ? 1 : got.size() / cells(); }

@@ -41,7 +41,9 @@ Finding never_written(const Comparison& comparison) {
     finding.message = fmt::format("`{}` came back unchanged", comparison.got.name);
   }
   const bool left_on_device = buffer != nullptr && buffer->memory == Memory::host && buffer->bytes == buffer->before;
-  if (!comparison.launch) {
+  if (!comparison.launches_known) {
+    finding.explanation = "Check that the results are stored in this array, or copied to it.";
+  } else if (!comparison.launch) {
     finding.explanation = "No kernel was launched, and nothing else put the results there.";
   } else if (left_on_device && comparison.launch->storing_threads > 0) {
     finding.explanation = "A kernel wrote to device memory, but this array is on the host. Copy the results back.";
@@ -76,11 +78,19 @@ Finding partly_written(const Comparison& comparison) {
   const bool whole_only =
       done_only_first(comparison, rounded_down(comparison.cells(), threads)) ||
       done_only_within(comparison, rounded_down(shape.rows, height), rounded_down(shape.columns, width));
-  if (whole_only && (!first_only || launch.blocks() == 1)) {
+  const std::size_t launched = launch.blocks() * threads;
+  const bool too_few = launched < comparison.cells();
+  if (too_few && shape.rows > 1 && height * launch.grid[1] == 1 &&
+      done_only_first(comparison, std::min(launched, shape.columns))) {
+    finding.explanation =
+        "The launch has only one row of threads. For rows and columns, write dim3 block(16, 16), and the grid "
+        "likewise. "
+        "In dim3 block = (16, 16), the comma keeps only the last number.";
+  } else if (too_few && whole_only && (!first_only || launch.blocks() == 1)) {
     finding.kind = "last-partial-block";
     finding.explanation = fmt::format(
-        "The work stops after the last whole block of {} threads. Integer division rounds down, so round the number of "
-        "blocks up.",
+        "The work stops after the last whole block of {} threads. Integer division rounds down, even inside a call of "
+        "ceil. Round the number of blocks up: (n + block_size - 1) / block_size.",
         threads);
   } else if (first_only) {
     finding.kind = "only-first-block";
@@ -142,7 +152,7 @@ Finding find_pattern(const Comparison& comparison) {
   if (const char* shift = shift_of(comparison)) {
     return {.kind = "shifted",
             .message = fmt::format("`{}` holds the right values, each one place too {}", name, shift),
-            .explanation = "An index is off by one."};
+            .explanation = "Look for an index or a count that is off by one."};
   }
   const std::size_t wrong = comparison.wrong_count();
   const std::string extent = fmt::format("{} of {} in `{}` {}", with_commas(wrong),
@@ -150,7 +160,9 @@ Finding find_pattern(const Comparison& comparison) {
   if (is_off_by_rounding(comparison)) {
     return {.kind = "rounding",
             .message = extent + " close, but not close enough",
-            .explanation = "Precision is being lost: look for a narrower type, a fast approximation or a long sum."};
+            .explanation =
+                "Look for lost precision, as in a narrower type or a fast approximation, or for a small term that is "
+                "missing."};
   }
   return {.kind = "wrong-answer",
           .message = extent + " wrong",

@@ -50,6 +50,7 @@ TEST(Patterns, UnwrittenCellsFollowTheLaunch) {
   EXPECT_EQ(judged(first(0), 16, launch_of(4, 5)).kind, "never-written");
   EXPECT_EQ(judged(first(5), 16, launch_of(4, 5)).kind, "only-first-block");
   EXPECT_EQ(judged(first(15), 16, launch_of(3, 5)).kind, "last-partial-block");
+  EXPECT_EQ(judged(first(15), 16, launch_of(4, 5)).kind, "partly-written");  // the grid was rounded up
   EXPECT_EQ(judged(first(4), 16, launch_of(4, 5)).kind, "partly-written");
   EXPECT_EQ(judged(first(5), 16).kind, "partly-written");
 }
@@ -59,9 +60,18 @@ TEST(Patterns, UnwrittenCellsOfAMatrixFollowItsBlocks) {
     return counting_where(35, [=](std::size_t i) { return i / 7 < rows && i % 7 < columns; });
   };
   EXPECT_EQ(judged(corner(2, 3), {5, 7}, launch_of(9, 3, 2)).kind, "only-first-block");
+  EXPECT_PRED2(contains, judged(corner(1, 6), {5, 7}, launch_of(2, 3)).explanation, "only one row of threads");
   const Finding ragged = judged(corner(4, 6), {5, 7}, launch_of(4, 3, 2));
   EXPECT_EQ(ragged.kind, "last-partial-block");
   EXPECT_PRED2(contains, ragged.details, "......?\n......?\n......?\n......?\n???????\n");
+}
+
+TEST(Patterns, NoLaunchIsBlamedWhereNoneCanBeSeen) {
+  const std::vector<float> values = counting_where(4, [](std::size_t) { return false; }), expected = counting(4);
+  const Numbers got = values, wanted = expected;
+  const Tolerance exact;
+  EXPECT_PRED2(contains, find_pattern({got, wanted, exact}).explanation, "No kernel");
+  EXPECT_FALSE(contains(find_pattern({got, wanted, exact, "", {}, {}, false}).explanation, "kernel"));
 }
 
 TEST(Patterns, RightValuesInTheWrongPlacesAreNamed) {
