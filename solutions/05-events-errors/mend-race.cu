@@ -12,9 +12,11 @@ __global__ void rotate_kernel(const float* in, float* out, int n, int shift) {
 }
 
 /// Moves n values in device memory `shift` places to the left; those that fall off the front come back at the end.
-/// Many threads share the work. n and shift may be 0, and shift may be larger than n. Frees anything that it allocates.
+/// Many threads share the work. 0 <= n <= 2^30. shift is any int from 0 up, and may be larger than n.
+/// Frees anything that it allocates.
 void rotate(float* device_values, int n, int shift) {
   if (n == 0) return;
+  shift %= n;  // so that i + shift fits in an int
   const int block_size = 256;
   const int blocks = (n + block_size - 1) / block_size;
 

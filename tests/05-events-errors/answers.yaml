@@ -135,6 +135,11 @@ tasks:
       - name: copy-never-freed
         edits: [{replace: "CUDA_CHECK(cudaFree(device_before));", with: ""}]
         diagnosis: leak
+      - name: shift-overflows
+        edits: [{replace: "shift %= n;", with: ""}]
+        diagnosis: out-of-bounds
+        says: too large for an int
+        score: 4
     right:
       - name: rotates-into-the-second-array
         blocks:

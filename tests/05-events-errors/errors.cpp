@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <climits>
 
 #include "grader/harness/harness.hpp"
 
@@ -135,6 +136,8 @@ EDGE(MendLaunch, RaggedAndEmptyArrays) {
   for (const int n : {0, 1, 1025}) offsets(n, 1024);
 }
 
+EDGE(MendLaunch, BlocksOfOneThread) { offsets(33, 1); }
+
 EDGE(MendLaunch, ARefusedLaunchIsReturned) {
   simulator_only();
   const auto values = in_out(Memory::device, random_whole_floats(4096));
@@ -168,10 +171,10 @@ EDGE(MendMemory, FewHeightsAndLengthsAroundABlock) {
 
 LARGE(MendMemory, TenMillionHeights) { finds_steps(10'000'019); }
 
-Run rotates(int n, int shift) {
+Run rotates(int n, int shift, const std::string& about = {}) {
   std::vector<float> expected = random_whole_floats(n);
   const auto values = in_out(Memory::device, expected);
-  Run run = call("rotate", values, n, shift);
+  Run run = call({.about = about}, "rotate", values, n, shift);
 
   const int places = n == 0 ? 0 : shift % n;
   std::ranges::rotate(expected, expected.begin() + places);
@@ -192,6 +195,8 @@ EDGE(MendRace, ShortArraysAndOddShifts) {
   rotates(1, 1);
   for (const int shift : {0, 1, 256, 600}) rotates(257, shift);
 }
+
+EDGE(MendRace, TheLargestShift) { rotates(257, INT_MAX, "where i + shift is too large for an int"); }
 
 LARGE(MendRace, TenMillionElements) { rotates(10'000'019, 1'234'567); }
 

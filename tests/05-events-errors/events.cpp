@@ -139,6 +139,8 @@ EDGE(Overlap, OneChunkOrNone) {
   for (const int n : {0, 1, 33}) scrambles(n, 64);
 }
 
+EDGE(Overlap, ChunksOfOneKey) { scrambles(5, 1); }
+
 void expect_pinned_copies(const Simulation& report) {
   for (const Operation& copy : report.copies()) {
     if (copy.from.allocation != 0 && copy.to.allocation != 0) continue;
