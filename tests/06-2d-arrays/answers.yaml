@@ -20,6 +20,10 @@ tasks:
           - {replace: "device_sum, width, height);\n  CUDA", with: "device_sum, width * height, 1);\n  CUDA"}
         diagnosis: one-dimensional
         score: 8
+      - name: sides-in-a-short
+        edits: [{replace: "float* sum, int width, int height", with: "float* sum, short width, short height"}]
+        diagnosis: never-written
+        says: width = 32768
     right:
       - name: a-row-of-blocks-for-each-row
         blocks:

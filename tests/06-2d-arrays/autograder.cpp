@@ -17,7 +17,7 @@ struct Size {
 
 constexpr std::array<Size, 6> ragged_sizes = {{{1, 1}, {33, 1}, {1, 33}, {31, 17}, {17, 31}, {53, 37}}};
 constexpr std::array<Size, 2> empty_sizes = {{{0, 4}, {4, 0}}};
-constexpr std::array<Size, 2> sizes_longer_than_a_block = {{{1031, 3}, {3, 1031}}};
+constexpr std::array<Size, 2> longest_sizes = {{{32'768, 1}, {1, 32'768}}};
 
 constexpr const char* x_belongs_on_the_column =
     "The threads of a warp are touching different rows, so most of each sector goes to waste. threadIdx.x is what "
@@ -64,8 +64,8 @@ EDGE(MatrixAdd, BlocksThatOverhangTheEdges) {
   for (const Size size : ragged_sizes) adds(size);
 }
 
-EDGE(MatrixAdd, OneLongSide) {
-  for (const Size size : sizes_longer_than_a_block) adds(size);
+EDGE(MatrixAdd, TheLongestSides) {
+  for (const Size size : longest_sizes) adds(size);
 }
 
 EDGE(MatrixAdd, NoElements) {
@@ -109,9 +109,9 @@ std::vector<int> with_borders_of(const Array<int>& source, std::vector<int> cell
   return cells;
 }
 
-Run sums_neighbours(Size size) {
+Run sums_neighbours(Size size, int least = 10) {
   const auto [width, height] = size;
-  const std::vector<int> before = random_ints(width * height, 10, 39);  // so a sum of four never equals an old value
+  const std::vector<int> before = random_ints(width * height, least, 4 * least - 1);  // no sum equals an old value
   const auto cells = in_out(device, before, {height, width});
   Run run = call("neighbour_sum", cells, width, height);
 
@@ -144,9 +144,11 @@ EDGE(NeighbourSum, BlocksThatOverhangTheEdges) {
   for (const Size size : ragged_sizes) sums_neighbours(size);
 }
 
-EDGE(NeighbourSum, OneLongSide) {
-  for (const Size size : sizes_longer_than_a_block) sums_neighbours(size);
+EDGE(NeighbourSum, TheLongestSides) {
+  for (const Size size : {Size{32'768, 3}, Size{3, 32'768}}) sums_neighbours(size);
 }
+
+EDGE(NeighbourSum, SumsThatNoFloatHolds) { sums_neighbours({7, 6}, 100'000'000); }
 
 EDGE(NeighbourSum, NoCells) {
   for (const Size size : empty_sizes) sums_neighbours(size);
@@ -191,8 +193,8 @@ EDGE(Coalesce, BlocksThatOverhangTheEdges) {
   for (const Size size : ragged_sizes) scales_columns(size);
 }
 
-EDGE(Coalesce, OneLongSide) {
-  for (const Size size : sizes_longer_than_a_block) scales_columns(size);
+EDGE(Coalesce, TheLongestSides) {
+  for (const Size size : longest_sizes) scales_columns(size);
 }
 
 EDGE(Coalesce, NoElements) {
@@ -254,8 +256,8 @@ EDGE(PitchedRows, BlocksThatOverhangTheEdges) {
   for (const Size size : ragged_sizes) flips(size);
 }
 
-EDGE(PitchedRows, OneLongSide) {
-  for (const Size size : sizes_longer_than_a_block) flips(size);
+EDGE(PitchedRows, TheLongestSides) {
+  for (const Size size : longest_sizes) flips(size);
 }
 
 EDGE(PitchedRows, NoElements) {

@@ -47,6 +47,9 @@ tasks:
       - name: no-shared-memory
         blocks: ["int total = 0; for (int i = 0; i < n; ++i) total += values[i]; if (threadIdx.x == 0) *sum = total;"]
         diagnosis: technique-missing
+      - name: sums-in-floats
+        edits: [{replace: "__shared__ int partial", with: "__shared__ float partial"}]
+        diagnosis: wrong-answer
     right:
       - name: neighbouring-pairs-with-a-growing-step
         blocks:

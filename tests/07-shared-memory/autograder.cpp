@@ -34,8 +34,8 @@ int sum_without_odd_slots(std::vector<int> slots, int count) {
   return slots.empty() ? 0 : slots.front();
 }
 
-Run sums(int n, int block_size) {
-  const std::vector<int> numbers = random_ints(n, 1, 999);  // none is 0, so losing any one shows
+Run sums(const std::vector<int>& numbers, int block_size) {
+  const int n = numbers.size();
   const auto values = input(device, numbers);
   const auto sum = output<int>(device, 1);
   Run run = call("tree_sum", values, n, block_size, sum);
@@ -48,6 +48,9 @@ Run sums(int n, int block_size) {
   expect_computed_on_device(run);
   return run;
 }
+
+/// No value is 0, so losing any one shows.
+Run sums(int n, int block_size) { return sums(random_ints(n, 1, 999), block_size); }
 
 ORDINARY(TreeSum, PowersOfTwo) {
   for (const int n : {4, 16, 256, 1024}) sums(n, n);
@@ -65,6 +68,8 @@ EDGE(TreeSum, FewerValuesThanThreads) {
 }
 
 EDGE(TreeSum, OneThread) { sums(1, 1); }
+
+EDGE(TreeSum, ANegativeSumThatNoFloatHolds) { sums({-2'000'000'000, 2 * random_int(1, 999), 1, 100'000'000}, 4); }
 
 EDGE(TreeSum, NoValues) { sums(0, 32); }
 
@@ -90,7 +95,8 @@ void explain_estimate(double got, double expected, int terms, double tolerance) 
   const std::string message = fmt::format("the estimate is {:.15g}, but should be {:.15g}", got, expected);
   const auto is_sum_up_to = [&](int last) { return std::abs(got - std::sqrt(6 * series(last))) <= tolerance * got; };
   constexpr int largest_int_root = 46'340;
-  expect(terms <= largest_int_root || terms > 100'000, "square-overflows", message,
+  // The square of 65,536 wraps round to 0.
+  expect(terms <= largest_int_root || std::isfinite(got), "square-overflows", message,
          "Shorter series were right. n * n no longer fits in an int from n = 46,341: make n a double first.");
   expect(!std::isinf(got), "division-by-zero", message, "A term is 1/0. The global index starts at 0, and n at 1.");
   expect(!is_sum_up_to(1), "integer-division", message,
@@ -140,7 +146,9 @@ TECHNIQUE(PiSeries, ATermPerThreadAndATreePerBlock) {
                  "The terms should never reach global memory. Each block stores one number: the sum of its terms.");
 }
 
-LARGE(PiSeries, TenMillionTerms) { estimates(10'000'019); }
+LARGE(PiSeries, MillionsOfTerms) {
+  for (const int terms : {10'000'019, 100'000'000}) estimates(terms);
+}
 
 /// Whether just the square that `in` and `out` have in common is right: the threads that loaded also stored.
 bool only_loaders_stored(const Array<float>& out, const std::vector<float>& expected, int width, int height) {
@@ -203,9 +211,9 @@ EDGE(Transpose, PartialTiles) {
   transposes(53, 37);
 }
 
-EDGE(Transpose, OneRowOrColumn) {
-  transposes(1031, 1);
-  transposes(1, 1031);
+EDGE(Transpose, TheLongestRowAndColumn) {
+  transposes(32'768, 1);
+  transposes(1, 32'768);
 }
 
 EDGE(Transpose, NoElements) {
@@ -281,6 +289,7 @@ EDGE(Maximum, AllNegative) {
   finds_maximum(5, 2, -1000, -7);
   finds_maximum(3001, 1500, -1000, -7);
   finds_maximum(33, 9, -3e38f, -2e38f);
+  finds_maximum(1, 0, -FLT_MAX, -FLT_MAX);
 }
 
 EDGE(Maximum, MoreBlocksThanABlockHasThreads) { finds_maximum(1024 * 1024 + 7, 1024 * 1024 + 6); }

@@ -39,9 +39,9 @@ EDGE(FastTranspose, RowsThatStartAtAnyAddress) {
   transposes(127, 191);
 }
 
-EDGE(FastTranspose, OneRowOrColumn) {
-  transposes(2053, 1);
-  transposes(1, 2053);
+EDGE(FastTranspose, TheLongestRowAndColumn) {
+  transposes(32'768, 1);
+  transposes(1, 32'768);
 }
 
 EDGE(FastTranspose, NoElements) {

@@ -137,12 +137,18 @@ Run transposes(int rows, int columns) {
   return run;
 }
 
+void refuses_transpose(int rows, int columns) {
+  const auto matrix = input(host, random_halves(rows * columns));
+  const auto transposed = output<float>(device, {columns, rows});
+  expect_refused(call("transpose", matrix, transposed, rows, columns), transposed, transpose_limit);
+}
+
 ORDINARY(Transpose, SquareMatrices) {
   for (const int side : {8, 64}) transposes(side, side);
 }
 
 EDGE(Transpose, OtherShapes) {
-  for (const auto& [rows, columns] : {std::pair(3, 5), {5, 3}, {1, 1}, {37, 53}, {1, 1031}}) transposes(rows, columns);
+  for (const auto& [rows, columns] : {std::pair(3, 5), {5, 3}, {1, 1}, {37, 53}}) transposes(rows, columns);
 }
 
 EDGE(Transpose, EmptyMatrices) {
@@ -152,9 +158,14 @@ EDGE(Transpose, EmptyMatrices) {
 
 EDGE(Transpose, TheLargestThatFitsAndOneElementMore) {
   transposes(64, 256);
-  const auto transposed = output<float>(device, {145, 113});
-  expect_refused(call("transpose", input(host, random_halves(16'385)), transposed, 113, 145), transposed,
-                 transpose_limit);
+  refuses_transpose(113, 145);
+}
+
+EDGE(Transpose, TheLongestSides) {
+  transposes(16'384, 1);
+  transposes(1, 16'384);
+  transposes(20'000, 0);
+  refuses_transpose(1, 20'000);
 }
 
 TECHNIQUE(Transpose, AThreadPerElementReadsConstantMemory) {
@@ -162,8 +173,6 @@ TECHNIQUE(Transpose, AThreadPerElementReadsConstantMemory) {
   expect_read_from_constant_memory(run, 64, "the matrix");
   expect_storing_threads(run, 64, "Give every element a thread of its own: the kernel needs no loop.");
 }
-
-LARGE(Transpose, AllOfConstantMemoryInOneColumn) { transposes(16'384, 1); }
 
 constexpr const char* multiply_limit = "32 KiB are 8,192 floats. Return true if neither a nor b has more than that.";
 
@@ -227,6 +236,12 @@ EDGE(Multiply, TheLargestThatFitAndOneElementMore) {
   multiplies(1, 8192, 1);
   refuses_product(2731, 3, 2);
   refuses_product(2, 3, 2731);
+}
+
+EDGE(Multiply, TheLongestSides) {
+  multiplies(8192, 1, 1);
+  multiplies(1, 1, 8192);
+  refuses_product(1, 20'000, 1);
 }
 
 TECHNIQUE(Multiply, AThreadPerElementReadsConstantMemory) {

@@ -83,6 +83,10 @@ EDGE(Chessboard, NoPixels) {
   for (const Size size : empty_sizes) paints_chessboard(size, 4);
 }
 
+EDGE(Chessboard, LongestSides) {
+  for (const Size size : longest_sizes) paints_chessboard(size, 7);
+}
+
 TECHNIQUE(Chessboard, AThreadPerPixel) {
   expect_a_thread_per_pixel(paints_chessboard(technique_size, 8), technique_size);
 }
@@ -131,6 +135,7 @@ Run turns_photograph_grey(Size size) { return turns_grey(random_photograph(size)
 ORDINARY(Greyscale, WholeBlocks) { std::ranges::for_each(whole_sizes, turns_photograph_grey); }
 EDGE(Greyscale, RaggedEdges) { std::ranges::for_each(ragged_sizes, turns_photograph_grey); }
 EDGE(Greyscale, NoPixels) { std::ranges::for_each(empty_sizes, turns_photograph_grey); }
+EDGE(Greyscale, LongestSides) { std::ranges::for_each(longest_sizes, turns_photograph_grey); }
 
 EDGE(Greyscale, EveryGreyStaysAsItIsAtEveryAlpha) {
   std::vector<Pixel> greys(256);
@@ -203,6 +208,10 @@ EDGE(Blur, SmallestAndLargestRadius) {
 
 EDGE(Blur, NoPixels) {
   for (const Size size : empty_sizes) blurs(size, 1);
+}
+
+EDGE(Blur, LongestSides) {
+  for (const Size size : longest_sizes) blurs(size, 1);
 }
 
 TECHNIQUE(Blur, ReadsBoxesFromSharedMemory) {

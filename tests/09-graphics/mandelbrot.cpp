@@ -132,6 +132,10 @@ EDGE(Mandelbrot, NoPixels) {
   for (const Size size : empty_sizes) counts_steps(size, 1, 10);
 }
 
+EDGE(Mandelbrot, LongestSides) {
+  for (const Size size : longest_sizes) counts_steps(size, 0x1p-13f, 4);
+}
+
 TECHNIQUE(Mandelbrot, AThreadPerPixel) { expect_a_thread_per_pixel(counts_steps({96, 64}, 0x1p-5f, 20), {96, 64}); }
 
 LARGE(Mandelbrot, TwoMillionPixels) { counts_steps({1921, 1081}, 0x1p-9f, 64); }

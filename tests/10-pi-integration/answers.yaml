@@ -75,6 +75,13 @@ tasks:
           - {replace: "gridDim.x * blockDim.x", with: blockDim.x}
           - {replace: "blockIdx.x * blockDim.x + threadIdx.x", with: threadIdx.x}
         diagnosis: blocks-repeat-work
+      - name: blocks-in-the-grids-y
+        edits:
+          - {replace: "<<<blocks,", with: "<<<dim3(1, blocks),"}
+          - {replace: "gridDim.x * blockDim.x;", with: "gridDim.y * blockDim.x;"}
+          - {replace: "int i = blockIdx.x", with: "int i = blockIdx.y"}
+        diagnosis: invalid-launch
+        says: blocks = 100000
     right:
       - name: total-in-managed-memory
         blocks:

@@ -94,6 +94,15 @@ Run on_grid(const Integral& integral, int blocks, int block_size) {
   return run;
 }
 
+/// With 10^9 strips the midpoint rule is exact but for rounding, so the expected area needs no loop.
+template <class... Grid>
+void with_the_most_strips(Grid... grid) {
+  const auto [rule, a, b, n] = random_integral(midpoints, 1'000'000'000);
+  const Run run = call(by(rule), "integrate", rule, a, b, n, grid...);
+  expect_value("the integral", run.returned<double>(), 4 * (std::atan(b) - std::atan(a)),
+               {.relative = 4.0 * n * DBL_EPSILON});
+}
+
 Operation expect_one_launch(const Run& run, unsigned blocks, unsigned block_size) {
   const std::vector<Operation> launches = run.report().launches();
   expect(launches.size() == 1, "wrong-grid", fmt::format("{} launches, where the task asks for one", launches.size()),
@@ -178,6 +187,7 @@ TECHNIQUE(OneBlock, TheThreadsShareTheStrips) {
 }
 
 LARGE(OneBlock, TenMillionStrips) { on_one_block(random_integral(rectangles, 10'000'019), 1024); }
+LARGE(OneBlock, TheMostStrips) { with_the_most_strips(1024); }
 
 ORDINARY(ManyBlocks, EachRuleOnTwoBlocks) {
   for (const Rule rule : rules) on_grid(random_integral(rule, 8), 2, 4);
@@ -205,6 +215,8 @@ EDGE(ManyBlocks, ReversedAndEqualBounds) {
   on_grid({midpoints, 1.5, 1.5, 10}, 2, 4);
 }
 
+EDGE(ManyBlocks, TheMostBlocks) { on_grid(random_integral(midpoints, 100'003), 100'000, 1); }
+
 TECHNIQUE(ManyBlocks, ATreeAndAnAtomicPerBlock) {
   const Run run = on_grid(random_integral(midpoints, 16'384), 4, 1024);
   expect_one_launch(run, 4, 1024);
@@ -219,6 +231,7 @@ TECHNIQUE(ManyBlocks, TheThreadsShareTheStrips) {
 }
 
 LARGE(ManyBlocks, TenMillionStrips) { on_grid(random_integral(rectangles, 10'000'019), 528, 256); }
+LARGE(ManyBlocks, TheMostStripsOnTheLargestGrid) { with_the_most_strips(100'000, 1024); }
 
 ORDINARY(WarpShuffles, EachRuleOnOneWarp) {
   for (const Rule rule : rules) on_grid(random_integral(rule, 32), 1, 32);
@@ -254,6 +267,7 @@ TECHNIQUE(WarpShuffles, ShufflesTakeThePlaceOfBarriers) {
 }
 
 LARGE(WarpShuffles, TenMillionStrips) { on_grid(random_integral(rectangles, 10'000'019), 528, 256); }
+LARGE(WarpShuffles, TheMostStripsOnTheLargestGrid) { with_the_most_strips(100'000, 1024); }
 
 }  // namespace
 }  // namespace cudalab

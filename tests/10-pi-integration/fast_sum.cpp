@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "grader/harness/challenge.hpp"
+#include "grader/harness/workspace_limit.hpp"
 
 namespace cudalab {
 namespace {
@@ -46,6 +47,8 @@ EDGE(FastSum, AnyLength) {
 }
 
 EDGE(FastSum, AWorkspaceFullOfLeftovers) { sums_exactly(40'001, Contents::leftovers); }
+
+EDGE(FastSum, TheWorkspaceForTheMostValues) { expect_workspace_within_limit("fast_sum_workspace"); }
 
 EDGE(FastSum, MoreValuesThanTheDeviceHasThreads) { sums_exactly(300'007); }
 

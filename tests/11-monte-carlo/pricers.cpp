@@ -264,12 +264,14 @@ EDGE(Portfolio, FirstAndLastStepsAndAnyNumberOfPaths) {
   }
 }
 
+void prices_with_random_strikes(int count) {
+  std::vector<Option> options(count, rising(down_out, 92));
+  for (Option& option : options) option.strike = random_int(50, 100);
+  prices_all(options, 3);
+}
+
 EDGE(Portfolio, NoOptionsOneAndOverAThousand) {
-  for (const int count : {0, 1, 1031}) {
-    std::vector<Option> options(count, rising(down_out, 92));
-    for (Option& option : options) option.strike = random_int(50, 100);
-    prices_all(options, 3);
-  }
+  for (const int count : {0, 1, 1031}) prices_with_random_strikes(count);
 }
 
 TECHNIQUE(Portfolio, OneLaunchThatStoresNothingForAPath) {
@@ -280,6 +282,9 @@ TECHNIQUE(Portfolio, OneLaunchThatStoresNothingForAPath) {
   expect_drawn_and_summed_in_the_kernel(run, 4 * 16'384, 2);
   expect_many_threads(run);
 }
+
+LARGE(Portfolio, TheMostOptions) { prices_with_random_strikes(65'535); }
+LARGE(Portfolio, MoreThanThirtyTwoBitsCanCount) { prices_all({with_steps(rising(down_out, 92), 1)}, 5'000'000'000); }
 
 LARGE(Portfolio, AllKnownOptionsAtOnce) {
   std::vector<Option> options;

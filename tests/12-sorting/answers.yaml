@@ -317,6 +317,9 @@ tasks:
       - name: lanes-assumed-in-lockstep
         edits: [{replace: "__syncwarp();  // it must have moved", with: "// it must have moved"}]
         diagnosis: race
+      - name: workspace-counted-in-an-int
+        edits: [{replace: "return sizeof(unsigned) * (passes", with: "return 4 * (passes"}]
+        diagnosis: workspace-overflows
     right:
       - {name: rung-1, file: ../../solutions/12-sorting/fast-radix-sort/1-a-bit-a-pass.cu}
       - {name: rung-2, file: ../../solutions/12-sorting/fast-radix-sort/2-a-byte-a-pass.cu}

@@ -1,6 +1,7 @@
 // The challenges' marks are for right answers only. Their speed is measured on a GPU, by `cudalab bench`.
 
 #include "grader/harness/challenge.hpp"
+#include "grader/harness/workspace_limit.hpp"
 #include "keys.hpp"
 
 namespace cudalab {
@@ -25,6 +26,8 @@ EDGE(FastScan, AnyLength) {
 }
 
 EDGE(FastScan, AWorkspaceFullOfLeftovers) { scans(random_keys(40'001, 1, 9), Contents::leftovers); }
+
+EDGE(FastScan, TheWorkspaceForTheMostValues) { expect_workspace_within_limit("fast_scan_workspace"); }
 
 EDGE(FastScan, SumsThatUseAllThirtyTwoBits) { scans(random_keys(150'001)); }
 
@@ -85,6 +88,8 @@ EDGE(FastRadixSort, LongRunsOfEqualDigitsAndAWorkspaceFullOfLeftovers) {
   sorts({"keys that differ in a few bits of each byte", keys_that_differ_in(0x83'01'81'01, 20'011)},
         Contents::leftovers);
 }
+
+EDGE(FastRadixSort, TheWorkspaceForTheMostKeys) { expect_workspace_within_limit("fast_radix_sort_workspace"); }
 
 LARGE(FastRadixSort, MillionsOfKeys) {
   sorts({"", random_keys(3'000'017)}, Contents::leftovers);

@@ -52,6 +52,10 @@ tasks:
           - {replace: "float sum = 0.0f;", with: "float& sum = c[row * n + column];\n  sum = 0.0f;"}
         diagnosis: over-budget
         says: register
+      - name: grid-too-tall
+        edits: [{replace: "block(16, 16)", with: "block(64, 4)"}]
+        diagnosis: invalid-launch
+        says: m = 500000
     right:
       - name: flat-grid-summing-backwards
         blocks:

@@ -138,6 +138,7 @@ EDGE(CpuBlocked, OneBlockCutShort) {
 EDGE(CpuBlocked, AnySizes) {
   multiplies_blocked(whole({2, 4, 3}), 2);
   multiplies_blocked(whole({1, 1, 1}), 64);
+  multiplies_blocked(whole({2, 1025, 3}), 1024);
   multiplies_blocked(whole({3, 2, 5}), 1);
   multiplies_blocked(fractions({37, 53, 29}), 16);
 }
@@ -160,11 +161,11 @@ constexpr Product tiled = {"multiply_tiled", 16, 16};
 constexpr Product in_registers = {"multiply_in_registers", 64, 16};
 constexpr Product fast = {"fast_matmul", 128, 8};
 
-Run multiplies(const Product& product, const Factors& factors) {
+Run multiplies(const Product& product, const Factors& factors, const Setup& setup = {}) {
   const auto [m, n, k] = factors.sizes;
   const auto a = input(Memory::device, factors.a, {m, k}), b = input(Memory::device, factors.b, {k, n});
   const auto c = output<float>(Memory::device, {m, n});
-  Run run = call(product.function, a, b, c, m, n, k);
+  Run run = call(setup, product.function, a, b, c, m, n, k);
   expect_product(c, factors, product.step);
   if (factors.sizes.products() > 0) expect_computed_on_device(run);
   return run;
@@ -195,9 +196,15 @@ void empty_matrices(const Product& product) {
   for (const Sizes sizes : {Sizes{2, 3, 0}, {0, 3, 2}, {3, 0, 2}}) multiplies(product, whole(sizes));
 }
 
-void large_and_tall(const Product& product) {
+/// Finds a grid that is over 65,535 blocks tall. With k = 0 the kernel only stores zeros, which is quick.
+void the_most_rows(const Product& product) {
+  multiplies(product, whole({500'000, 1, 0}), {.budget = 400'000'000, .seconds = 30});
+}
+
+void large_tall_and_wide(const Product& product) {
   multiplies(product, whole({515, 701, 389}));
   multiplies(product, whole({500'000, 2, 3}));
+  multiplies(product, whole({1, 17'000'000, 1}));
 }
 
 constexpr const char* x_belongs_on_the_column =
@@ -217,6 +224,7 @@ ORDINARY(ThreadPerElement, Squares) {
 
 EDGE(ThreadPerElement, AnySizes) { any_sizes(plain); }
 EDGE(ThreadPerElement, EmptyMatrices) { empty_matrices(plain); }
+EDGE(ThreadPerElement, TheMostRows) { the_most_rows(plain); }
 
 TECHNIQUE(ThreadPerElement, CoalescedLoadsAndOneStoreEach) {
   constexpr Sizes sizes = {64, 64, 64};
@@ -231,11 +239,12 @@ TECHNIQUE(ThreadPerElement, CoalescedLoadsAndOneStoreEach) {
                              x_belongs_on_the_column));
 }
 
-LARGE(ThreadPerElement, LargeAndTall) { large_and_tall(plain); }
+LARGE(ThreadPerElement, LargeTallAndWide) { large_tall_and_wide(plain); }
 
 ORDINARY(SharedTiles, SquaresOfWholeTiles) { squares_of_whole_tiles(tiled); }
 EDGE(SharedTiles, AnySizes) { any_sizes(tiled); }
 EDGE(SharedTiles, EmptyMatrices) { empty_matrices(tiled); }
+EDGE(SharedTiles, TheMostRows) { the_most_rows(tiled); }
 
 TECHNIQUE(SharedTiles, ASixteenthOfTheLoadsAndAllCoalesced) {
   constexpr Sizes sizes = {64, 64, 64};
@@ -248,11 +257,12 @@ TECHNIQUE(SharedTiles, ASixteenthOfTheLoadsAndAllCoalesced) {
                  fmt::format("The tiles are loaded down their columns. {}", x_belongs_on_the_column));
 }
 
-LARGE(SharedTiles, LargeAndTall) { large_and_tall(tiled); }
+LARGE(SharedTiles, LargeTallAndWide) { large_tall_and_wide(tiled); }
 
 ORDINARY(RegisterTiles, SquaresOfWholeTiles) { squares_of_whole_tiles(in_registers); }
 EDGE(RegisterTiles, AnySizes) { any_sizes(in_registers); }
 EDGE(RegisterTiles, EmptyMatrices) { empty_matrices(in_registers); }
+EDGE(RegisterTiles, TheMostRows) { the_most_rows(in_registers); }
 
 TECHNIQUE(RegisterTiles, EachLoadServesSeveralSums) {
   constexpr Sizes sizes = {128, 128, 64};
@@ -265,7 +275,7 @@ TECHNIQUE(RegisterTiles, EachLoadServesSeveralSums) {
                  "shared load per product, and the budget is one. Finishing one sum before the next takes two.");
 }
 
-LARGE(RegisterTiles, LargeAndTall) { large_and_tall(in_registers); }
+LARGE(RegisterTiles, LargeTallAndWide) { large_tall_and_wide(in_registers); }
 
 // The challenge leaves the tiles to the student, so its sizes go past any likely tile and any likely pipeline.
 
@@ -293,6 +303,7 @@ ORDINARY(FastMatmul, ManySteps) { multiplies(fast, fractions({256, 512, 128})); 
 
 EDGE(FastMatmul, AnySizes) { any_sizes(fast); }
 EDGE(FastMatmul, EmptyMatrices) { empty_matrices(fast); }
+EDGE(FastMatmul, TheMostRows) { the_most_rows(fast); }
 
 EDGE(FastMatmul, RowsOfWholeFloat4sOrNot) {
   for (const Sizes sizes : {Sizes{4, 4, 4}, {5, 8, 6}, {5, 6, 8}, {132, 260, 20}, {257, 255, 49}}) {
@@ -317,9 +328,8 @@ EDGE(FastMatmul, MatricesThatStartAtAnyFloat) {
 }
 
 LARGE(FastMatmul, LargeTallAndWide) {
-  large_and_tall(fast);
+  large_tall_and_wide(fast);
   multiplies(fast, whole({1024, 768, 512}));
-  multiplies(fast, whole({1, 17'000'000, 1}));
 }
 
 }  // namespace

@@ -145,6 +145,10 @@ tasks:
             with: "for (int i = first_inner; i < min(first_inner + size, k) && row < m && column < n; ++i) sum += a[row * k + i] * b[i * n + column];"
         diagnosis: over-budget
         score: 7
+      - name: one-row-of-blocks-too-many
+        edits: [{replace: "(m + size - 1) / size);", with: "m / size + 1);"}]
+        diagnosis: invalid-launch
+        says: m = 65535
     right:
       - name: tiles-of-the-largest-size
         edits:

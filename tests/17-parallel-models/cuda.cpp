@@ -17,6 +17,7 @@ EDGE(CudaProduct, BlocksThatTheMatricesDoNotFill) {
   for (const Sizes sizes : ragged_sizes) runs(sizes);
   runs({33, 35, 37, 32});
 }
+EDGE(CudaProduct, TheMostRowsInTheSmallestBlocks) { runs({65'535, 1, 1, 1}); }
 EDGE(CudaProduct, SizesOfZero) {
   for (const Sizes sizes : empty_sizes) runs(sizes);
 }

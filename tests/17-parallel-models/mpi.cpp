@@ -26,7 +26,7 @@ ORDINARY(MpiProduct, EachRankComputesItsOwnRows) {
 }
 
 EDGE(MpiProduct, RowsThatDoNotDivide) { runs({5, 7, 3, 2}, 3); }
-EDGE(MpiProduct, MoreRanksThanRows) { runs({2, 3, 5, 8}, 3); }
+EDGE(MpiProduct, MoreRanksThanRowsAndTheLargestBlocks) { runs({2, 3, 5, 1024}, 3); }
 EDGE(MpiProduct, SizesOfZero) {
   for (const Sizes sizes : empty_sizes) runs(sizes, 2);
 }

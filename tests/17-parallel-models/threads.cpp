@@ -40,6 +40,7 @@ void takes_any_sizes(const Model& model) {
   for (const Sizes sizes : ragged_sizes) runs(model, sizes, 5);
   for (const Sizes sizes : empty_sizes) runs(model, sizes, 2);
   runs(model, {4, 4, 4, 2}, 64, "more threads than blocks");
+  runs(model, {2, 1025, 3, 1024}, 2, "the largest blocks");
 }
 
 /// With 15 blocks, the best share among four threads gives 3.75, and one that leaves the rest to the last gives 2.5.
