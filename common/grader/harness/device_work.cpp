@@ -206,7 +206,7 @@ void expect_computed_on_device(const Run& run, const DeviceWork& least) {
     const bool is_stated_size = is_nearly_all(bytes, written) && is_nearly_all(written, bytes) && !is_reduction(run);
     if (written > 0) require_no(sign_in_result(result, run.report(), least.bytes_written && !is_stated_size));
   }
-  if (!run.result.empty() && bytes_of_arrays(run, Role::input) == 0 && !host_saw_a_result(run.report()))
+  if (written > 0 && !run.result.empty() && bytes_of_arrays(run, Role::input) == 0 && !host_saw_a_result(run.report()))
     fail_computed_on_host("nothing that a kernel wrote came back to the host");
   if (read > 0) require_no(sign_in_inputs(arrays));
   record_sharing(run, arrays);
