@@ -9,7 +9,6 @@
 namespace cudalab::checks {
 namespace {
 
-using machine::Control;
 using machine::LaneMask;
 using machine::Site;
 using machine::Waiter;
@@ -18,6 +17,9 @@ using machine::Warp;
 constexpr const char* kSameBarrier =
     "Every thread of the block must reach the same __syncthreads(). Move it out of the branch or loop that only some "
     "threads run.";
+constexpr const char* kEveryRound =
+    "Every thread of the block must reach the __syncthreads() in every round, also a thread with no work left. Put the "
+    "`if` around the work, and the barrier after it.";
 constexpr const char* kRightMask =
     "The mask must name exactly the lanes that make the call. Let the whole warp call it, or get the mask from "
     "__ballot_sync.";
@@ -27,13 +29,9 @@ bool reaches(const machine::Function& function, std::uint32_t from, std::uint32_
   for (std::vector<std::uint32_t> pending{from}; !pending.empty();) {
     const machine::Instruction& instruction = function.code[pending.back()];
     pending.pop_back();
-    const auto visit = [&](std::uint32_t pc) {
+    for_each_successor(function, instruction, [&](std::uint32_t pc) {
       if (pc < seen.size() && !seen[pc]) pending.push_back(pc), seen[pc] = true;
-    };
-    if (instruction.control == Control::next || instruction.guard != machine::kNoSlot) visit(instruction.pc + 1);
-    if (instruction.control == Control::jump) visit(static_cast<std::uint32_t>(instruction.immediate));
-    if (instruction.control == Control::jump_table)
-      std::ranges::for_each(function.jump_tables[instruction.immediate], visit);
+    });
   }
   return seen[to];
 }
@@ -94,10 +92,85 @@ void BarrierCheck::check_leavers(const Warp& warp, LaneMask leavers, const Waite
 void BarrierCheck::on_barrier(const machine::Block& block, std::span<const Waiter> waiters) {
   if (waiters.empty() || !waiters.front().whole_block || !findings_.empty()) return;
   on_stuck(block, waiters);
-  for (const Warp& warp : block.warps()) {
-    const LaneMask gone = warp.existing() & ~warp.live();
-    check_leavers(warp, gone & ~std::exchange(state_of(warp).examined, gone), waiters.front());
+  const auto newly_gone = [&](const Warp& warp) { return warp.existing() & ~warp.live() & ~state_of(warp).examined; };
+  const bool some_have_left = std::ranges::any_of(block.warps(), newly_gone);
+  if (some_have_left) {
+    for (const Warp& warp : block.warps()) check_leavers(warp, newly_gone(warp), waiters.front());
   }
+  if (launch_.loop_observer == this) {
+    check_rounds(block, waiters);
+  } else if (some_have_left) {
+    suspect_leavers(block, waiters.front());
+  }
+  if (!some_have_left) return;
+  for (const Warp& warp : block.warps()) state_of(warp).examined = warp.existing() & ~warp.live();
+}
+
+void BarrierCheck::on_repeat(const Warp& warp, Site head, LaneMask lanes) {
+  std::vector<Rounds>& all = state_of(warp).rounds;
+  const auto known = std::ranges::find(all, head, &Rounds::head);
+  Rounds& rounds = known != all.end() ? *known : all.emplace_back(Rounds{{}, head});
+  machine::for_all_lanes([&](unsigned lane) { rounds.by_lane[lane] += machine::has_lane(lanes, lane); });
+}
+
+std::uint32_t BarrierCheck::WarpState::rounds_of(Site head, unsigned lane) const {
+  const auto known = std::ranges::find(rounds, head, &Rounds::head);
+  return known == rounds.end() ? 0 : known->by_lane[lane];
+}
+
+/// A loop's code is contiguous, so a site is inside it if a later jump leads back to or before the site.
+const std::vector<Site>& BarrierCheck::loops_around(Site site) {
+  const auto [known, is_new] = loops_.try_emplace(site);
+  std::vector<Site>& heads = known->second;
+  if (!is_new) return heads;
+  const machine::Sites& sites = launch_.kernel().sites;
+  for (const Site inner : call_chain(sites, site)) {
+    const machine::Function& function = sites.function(inner);
+    const std::uint32_t pc = sites.instruction(inner).pc;
+    for (const machine::Instruction& later : std::span(function.code).subspan(pc)) {
+      for_each_successor(function, later, [&](std::uint32_t target) {
+        const Site head = inner - pc + target;
+        if (target <= pc && !sites.line(head).in_library) heads.push_back(head);
+      });
+    }
+  }
+  return heads;
+}
+
+/// No thread may be further round a barrier's loop than one that waits there.
+void BarrierCheck::check_rounds(const machine::Block& block, std::span<const Waiter> waiters) {
+  for (const Site head : loops_around(waiters.front().site)) {
+    Waiter hindmost = waiters.front();
+    std::uint32_t fewest = UINT32_MAX;
+    for (const Waiter& waiter : waiters) {
+      const WarpState& state = state_of(*waiter.warp);
+      for (const unsigned lane : machine::EachLane{waiter.lanes}) {
+        if (state.rounds_of(head, lane) >= fewest) continue;
+        fewest = state.rounds_of(head, lane);
+        hindmost = {waiter.warp, machine::kLaneBit[lane], waiter.site, true, true};
+      }
+    }
+    for (const Warp& warp : block.warps()) {
+      const WarpState& state = state_of(warp);
+      for (const unsigned lane : machine::EachLane{warp.existing()}) {
+        if (state.rounds_of(head, lane) <= fewest) continue;
+        return report(hindmost, "some threads go round a loop without meeting its barrier", kEveryRound,
+                      {at_site(launch_, head, describe_thread(warp, lane) + " skipped it in a round of this loop")});
+      }
+    }
+  }
+  for (const Warp& warp : block.warps()) state_of(warp).rounds.clear();
+}
+
+/// Threads have just left. That is a plain early return if it happens once, before a barrier that is in no loop.
+void BarrierCheck::suspect_leavers(const machine::Block& block, const Waiter& waiter) {
+  if (!suspicions_.empty() || launch_.kernel().in_library) return;
+  const bool again = std::ranges::any_of(block.warps(), [&](const Warp& warp) { return state_of(warp).examined != 0; });
+  if (!again && loops_around(waiter.site).empty()) return;
+  suspicions_.push_back({kind::barrier_divergence,
+                         "some threads end without meeting a barrier",
+                         kEveryRound,
+                         {at_site(launch_, waiter.site, "the others wait here")}});
 }
 
 void BarrierCheck::on_collective(const Warp& warp, Site site, LaneMask lanes, LaneMask members, bool) {

@@ -32,7 +32,7 @@ Verdict Examiner::replay(const LaunchRequest& request, std::uint64_t most_steps)
   machine::Launch launch(*request.unoptimised, memory_, request.shape, request.parameters, limits);
   UndoLog undo_log(memory_, written_);
   launch.attach(undo_log);
-  Inspection inspection(launch, written_);
+  Inspection inspection(launch, written_, Build::as_written);
   launch.run();
   Verdict verdict = inspection.verdict();
   undo_log.discard();
@@ -60,7 +60,7 @@ Verdict Examiner::run_optimised(const LaunchRequest& request, UndoLog& undo_log,
                                 LaunchResult& result) {
   machine::Launch launch(request.kernel, memory_, request.shape, request.parameters, request.limits);
   launch.attach(undo_log, request.unoptimised != nullptr);
-  Inspection inspection(launch, written_);
+  Inspection inspection(launch, written_, Build::optimised);
   Counters counters(launch, counts_by_site);
   launch.attach(counters);
   FootprintRecorder footprint(request.several_streams);

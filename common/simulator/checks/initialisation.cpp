@@ -1,10 +1,8 @@
+// Where unset values enter and leave memory.
 #include "simulator/checks/initialisation.hpp"
-
-#include <fmt/format.h>
 
 #include <cstring>
 
-#include "simulator/checks/describe.hpp"
 #include "simulator/machine/vectorised.hpp"
 
 namespace cudalab::checks {
@@ -13,7 +11,6 @@ namespace {
 using machine::Access;
 using machine::AccessKind;
 using machine::EachLane;
-using machine::Flow;
 using machine::Region;
 using machine::Warp;
 
@@ -54,22 +51,42 @@ void mark_written(const Access& access, WrittenMap& map) {
     map.mark(true, access.offset[lane], access.offset[lane] + access.size);
 }
 
+/// Calls `visit(offset, lanes)` for each byte of local memory that an access uses, until it says false.
+template <class Visit>
+bool all_local_bytes(const Access& access, Visit visit) {
+  const auto visit_from = [&](std::uint32_t first, machine::LaneMask lanes) {
+    for (std::uint32_t offset = first; offset < first + access.size; ++offset) {
+      if (!visit(offset, lanes)) return false;
+    }
+    return true;
+  };
+  if (access.high - access.low == access.size) return visit_from(access.low, access.lanes);
+  for (const unsigned lane : EachLane{access.lanes}) {
+    if (!visit_from(access.offset[lane] - lane * access.region->lane_stride, machine::kLaneBit[lane])) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void InitialisationCheck::on_block_begin(const machine::Block& block) {
   for (Region* region : block.shared_regions()) map_of(*region)->clear();
 }
 
-void InitialisationCheck::on_block_end(const machine::Block& block) { tainted_.erase(&block); }
+void InitialisationCheck::on_block_end(const machine::Block& block) {
+  if (block.block_slot() < block_slots_.size()) block_slots_[block.block_slot()].reset();
+}
+
+InitialisationCheck::BlockTaint& InitialisationCheck::state_of(const machine::Block& block) {
+  if (block.block_slot() >= block_slots_.size()) block_slots_.resize(block.block_slot() + 1);
+  auto& state = block_slots_[block.block_slot()];
+  if (!state) state = std::make_unique<BlockTaint>();
+  return *state;
+}
 
 WrittenMap* InitialisationCheck::map_of(Region& region) {
   if (region.kind == Region::shared) return &shared_[region].sized_for(region);
   return WrittenMap::covers(region) ? &global_.of(region) : nullptr;
-}
-
-InitialisationCheck::ByteTaint& InitialisationCheck::copied_into(const Access& access) {
-  return access.region->is_private() ? state_of(*access.warp).private_bytes
-                                     : tainted_[&access.warp->block()].shared_bytes;
 }
 
 void InitialisationCheck::on_access(const Access& access) {
@@ -79,143 +96,160 @@ void InitialisationCheck::on_access(const Access& access) {
 
 void InitialisationCheck::check_access(InitialisationCheck& self, const Access& access) {
   WrittenMap* map = self.map_of(*access.region);
-  const bool watched = access.warp->watched();
-  if (access.kind != AccessKind::store && (watched || reads_unwritten(access, map))) self.follow_load(access, map);
+  const bool reads_garbage = access.kind != AccessKind::store && reads_unwritten(access, map);
+  if (access.kind == AccessKind::atomic && (reads_garbage || access.warp->watched())) {
+    return self.follow_update(access, map);
+  }
+  if (reads_garbage) return self.follow_public_load(access, map);
   if (access.kind != AccessKind::load && map != nullptr) mark_written(access, *map);
-  if (access.kind == AccessKind::store && watched) self.follow_store(access, map);
+  if (access.kind == AccessKind::store && access.warp->watched()) self.follow_store(access, map);
+}
+
+void InitialisationCheck::on_frame(Warp& warp, const machine::Frame& frame) {
+  if (warp.watched()) {
+    WarpTaint& state = state_of(warp);
+    state.registers.forget(frame);
+    for (const Region* region : {&frame.locals, &frame.parameters}) {
+      state.private_bytes.forget(region->bytes, std::size_t{region->lane_stride} * machine::kWarpSize);
+    }
+  }
+  if (launch_.kernel().in_library) return;
+  taint_unset_registers(warp, frame);
+  if (frame.locals.size == 0) return;
+  LocalMap& map = locals_[&frame.locals];
+  map.written.assign(frame.locals.size, 0);
+  map.ever_written = &ever_written_[frame.function];
+  map.ever_written->resize(frame.locals.size);
 }
 
 void InitialisationCheck::on_private_access(const Access& access) {
-  access.kind == AccessKind::store ? follow_store(access, nullptr) : follow_load(access, nullptr);
+  const auto known = locals_.find(access.region);
+  LocalMap* map = known == locals_.end() ? nullptr : &known->second;
+  if (access.kind == AccessKind::load) {
+    const auto is_written = [&](std::uint32_t offset, machine::LaneMask lanes) {
+      return (lanes & ~map->written[offset]) == 0;
+    };
+    if (map != nullptr && !all_local_bytes(access, is_written)) return follow_private_load(access, map);
+    if (access.warp->watched() && !state_of(*access.warp).private_bytes.empty()) follow_private_load(access, nullptr);
+    return;
+  }
+  Warp& warp = *access.warp;
+  if (map != nullptr) {
+    const bool clean = !warp.watched() || state_of(warp).registers.of(warp, access.instruction->in[1]).lanes == 0;
+    all_local_bytes(access, [&](std::uint32_t offset, machine::LaneMask lanes) {
+      map->written[offset] |= lanes;
+      if (clean) (*map->ever_written)[offset] = true;
+      return true;
+    });
+  }
+  if (warp.watched()) follow_store(access, nullptr);
 }
 
-[[gnu::noinline]] void InitialisationCheck::follow_load(const Access& access, const WrittenMap* map) {
+/// `load(lane, skip)` gives the taint of the element that lies `skip` bytes into a lane's part of the access.
+template <class Load>
+void InitialisationCheck::follow_load(const Access& access, Load load) {
   Warp& warp = *access.warp;
   const machine::Instruction& instruction = *access.instruction;
-  const bool excused = !access.region->is_private() && launch_.kernel().sites.line(access.site).in_library;
-  if (excused && !warp.watched()) return;
-  warp.watch();
-  const ByteTaint& copied = copied_into(access);
-  for (const unsigned lane : EachLane{access.lanes}) {
-    Origin origin{access.site, access.region, access.offset[lane], access.size,
-                  static_cast<std::uint16_t>(warp.thread(lane))};
-    std::uint32_t bytes = excused ? 0 : unwritten_bytes(access, map, lane);
-    for (unsigned i = 0; i < access.size && !copied.empty() && !excused; ++i) {
-      const auto known = copied.find(access.region->bytes + access.offset[lane] + i);
-      if (known == copied.end() || (!access.region->is_private() && (bytes >> i & 1) == 0)) continue;
-      origin = known->second;
-      bytes |= 1U << i;
-    }
-    if (access.kind == AccessKind::atomic && instruction.computes_with_old && bytes != 0) {
-      report(warp, origin, access.site);
-      bytes = 0;
-    }
-    const std::uint32_t all = (1U << instruction.element_bytes) - 1;
-    for (unsigned i = 0; i < instruction.outputs; ++i, bytes >>= instruction.element_bytes) {
-      set_taint(warp, instruction.out[i], lane, {static_cast<std::uint8_t>(bytes & all), (bytes & all) == all, origin});
-    }
+  for (unsigned i = 0; i < instruction.outputs; ++i) {
+    RowTaint row;
+    for (const unsigned lane : EachLane{access.lanes}) row.set(lane, load(lane, i * instruction.element_bytes));
+    if (row.lanes != 0) warp.watch();
+    state_of(warp).registers.assign(warp.row<std::byte>(instruction.out[i]), access.lanes, row);
   }
+}
+
+Taint InitialisationCheck::taint_in_memory(const Access& access, const WrittenMap* map, unsigned lane, unsigned skip) {
+  const std::uint32_t unwritten = unwritten_bytes(access, map, lane) >> skip;
+  if (unwritten == 0 || line_of(access.site).in_library) return {};
+  Origin origin = origin_at(*access.warp, access.site, lane, Origin::memory);
+  origin.region = access.region;
+  origin.element = access.offset[lane] / access.size;
+  return state_of(access.warp->block())
+      .shared_bytes.load(access.region->bytes + access.offset[lane] + skip, access.instruction->element_bytes,
+                         unwritten, origin, ~unwritten);
+}
+
+[[gnu::noinline]] void InitialisationCheck::follow_public_load(const Access& access, const WrittenMap* map) {
+  follow_load(access, [&](unsigned lane, unsigned skip) { return taint_in_memory(access, map, lane, skip); });
+}
+
+void InitialisationCheck::follow_private_load(const Access& access, const LocalMap* map) {
+  const ByteTaint& bytes = state_of(*access.warp).private_bytes;
+  const unsigned size = access.instruction->element_bytes;
+  if (map != nullptr && line_of(access.site).in_library) map = nullptr;
+  follow_load(access, [&](unsigned lane, unsigned skip) {
+    const std::uint32_t offset = access.offset[lane] + skip - lane * access.region->lane_stride;
+    std::uint32_t unwritten = 0;
+    bool others_set_it = true;
+    for (unsigned i = 0; map != nullptr && i < size; ++i) {
+      if (!machine::has_lane(map->written[offset + i], lane)) unwritten |= 1U << i;
+      others_set_it &= (*map->ever_written)[offset + i];
+    }
+    // Then it is no padding, which no thread sets.
+    others_set_it &= unwritten == (1U << size) - 1;
+    const Origin origin =
+        origin_at(*access.warp, access.site, lane,
+                  others_set_it && passed_barrier_ ? Origin::local_array_of_others : Origin::local_array);
+    Taint taint = bytes.load(access.region->bytes + access.offset[lane] + skip, size, unwritten, origin);
+    if (others_set_it) taint.role = Taint::value;
+    return taint;
+  });
 }
 
 [[gnu::noinline]] void InitialisationCheck::follow_store(const Access& access, WrittenMap* map) {
   const machine::Instruction& instruction = *access.instruction;
-  ByteTaint& copied = copied_into(access);
-  for (const unsigned lane : EachLane{access.lanes}) {
-    std::uint32_t offset = access.offset[lane];
-    for (unsigned element = 0; element < instruction.elements; ++element) {
-      const Taint taint = taint_of(*access.warp, instruction.in[1 + element], lane);
-      for (unsigned i = 0; i < instruction.element_bytes; ++i, ++offset) {
-        if ((taint.bytes >> i & 1) == 0) {
-          copied.erase(access.region->bytes + offset);
-          continue;
-        }
-        if (map != nullptr) map->mark(false, offset, offset + 1);
-        if (!access.region->is_global()) copied[access.region->bytes + offset] = taint.origin;
-      }
+  WarpTaint& state = state_of(*access.warp);
+  const bool may_overwrite_taint = access.region->is_private() && !state.private_bytes.empty();
+  for (unsigned i = 0; i < instruction.elements; ++i) {
+    const RowTaint& row = state.registers.of(*access.warp, instruction.in[1 + i]);
+    for (const unsigned lane : EachLane{may_overwrite_taint ? access.lanes : access.lanes & row.lanes}) {
+      put(access, map, access.offset[lane] + i * instruction.element_bytes, located(row[lane], access.site));
     }
+  }
+}
+
+[[gnu::noinline]] void InitialisationCheck::follow_update(const Access& access, WrittenMap* map) {
+  Warp& warp = *access.warp;
+  const machine::Instruction& instruction = *access.instruction;
+  RegisterTaint& registers = state_of(warp).registers;
+  RowTaint old;
+  for (const unsigned lane : EachLane{access.lanes}) {
+    old.set(lane, taint_in_memory(access, map, lane, 0));
+    Taint fresh = instruction.computes_with_old ? old[lane] : Taint{};
+    for (unsigned i = 1; i < instruction.inputs && !fresh; ++i) fresh = registers.of(warp, instruction.in[i])[lane];
+    if (map != nullptr) map->mark(true, access.offset[lane], access.offset[lane] + access.size);
+    if (!fresh) continue;
+    fresh.bits = UINT64_MAX;
+    put(access, map, access.offset[lane], used(fresh, access.site));
+  }
+  follow_load(access, [&](unsigned lane, unsigned) { return old[lane]; });
+}
+
+/// Stores an element's taint, after its bytes have been marked as written.
+void InitialisationCheck::put(const Access& access, WrittenMap* map, std::uint32_t offset, const Taint& taint) {
+  const Region& region = *access.region;
+  const unsigned size = access.instruction->element_bytes;
+  if (region.is_private()) return state_of(*access.warp).private_bytes.store(region.bytes + offset, size, taint);
+  if ((taint.bits & bits_of_bytes(size)) == 0) return;
+  const bool is_global = region.is_global();
+  if (is_global && taint.role == Taint::value) return report(*access.warp, taint, access.site, Effect::result);
+  if (!is_global) state_of(access.warp->block()).shared_bytes.store(region.bytes + offset, size, taint);
+  for (unsigned i = 0; map != nullptr && i < size; ++i) {
+    // Global memory remembers only whole bytes, and a byte that is partly set counts as written.
+    const std::uint64_t bits = taint.bits >> 8 * i & 0xFF;
+    if (is_global ? bits == 0xFF : bits != 0) map->mark(false, offset + i, offset + i + 1);
   }
 }
 
 void InitialisationCheck::on_private_copy(const Warp& warp, const std::byte* from, const std::byte* to,
                                           std::size_t size) {
-  ByteTaint& copied = state_of(warp).private_bytes;
-  for (std::size_t i = 0; i < size; ++i) {
-    if (const auto known = copied.find(from + i); known != copied.end()) {
-      copied[to + i] = Origin{known->second};
-    } else {
-      copied.erase(to + i);
-    }
-  }
+  state_of(warp).private_bytes.copy(from, to, size);
 }
 
-void InitialisationCheck::on_instruction(Warp& warp, const machine::Instruction& instruction, machine::LaneMask lanes) {
-  const auto& registers = state_of(warp).registers;
-  const auto is_tainted = [&](machine::Slot slot) { return registers.contains(warp.row<std::byte>(slot)); };
-  if (std::none_of(instruction.in.begin(), instruction.in.begin() + instruction.inputs, is_tainted) &&
-      std::none_of(instruction.out.begin(), instruction.out.begin() + instruction.outputs, is_tainted)) {
-    return;
-  }
-  const bool only_stores_values = instruction.flow == Flow::memory && !instruction.computes_with_old;
-  for (const unsigned lane : EachLane{lanes}) {
-    Taint result;
-    if (instruction.flow == Flow::copy) {
-      result = taint_of(warp, instruction.in[0], lane);
-      result.bytes &= (1U << instruction.element_bytes) - 1;
-    } else if (instruction.flow == Flow::select) {
-      result = taint_of(warp, instruction.in[machine::has_lane(warp.predicate(instruction.in[2]), lane) ? 0 : 1], lane);
-    } else if (instruction.flow != Flow::rearrange) {
-      for (unsigned i = 0; i < (only_stores_values ? 1U : instruction.inputs); ++i) {
-        const Taint taint = taint_of(warp, instruction.in[i], lane);
-        if (taint.bytes != 0 && (taint.whole || instruction.flow != Flow::bitwise))
-          report(warp, taint.origin, warp.site(instruction));
-      }
-    }
-    for (unsigned i = 0; i < instruction.outputs; ++i) set_taint(warp, instruction.out[i], lane, result);
-  }
-}
-
-InitialisationCheck::Taint InitialisationCheck::taint_of(const Warp& warp, machine::Slot slot, unsigned lane) {
-  const auto& registers = state_of(warp).registers;
-  const auto known = registers.find(warp.row<std::byte>(slot));
-  return known == registers.end() ? Taint{} : known->second[lane];
-}
-
-void InitialisationCheck::set_taint(const Warp& warp, machine::Slot slot, unsigned lane, const Taint& taint) {
-  auto& registers = state_of(warp).registers;
-  const void* row = warp.row<std::byte>(slot);
-  if (taint.bytes != 0 || registers.contains(row)) registers[row][lane] = taint;
-}
-
-void InitialisationCheck::report(const Warp& warp, const Origin& origin, machine::Site use) {
-  if (const auto known = findings_.find(origin.site); known != findings_.end()) {
-    ++known->second.count;
-    return;
-  }
-  if (launch_.kernel().sites.line(use).in_library) return;
-  const Region& region = *origin.region;
-  const std::string note = fmt::format("element {} read by {}", origin.offset / origin.size,
-                                       describe_thread(launch_.shape(), warp.block().number(), origin.thread));
-  Finding finding{
-      kind::uninitialized_read,
-      "read of a part of " + describe_region(region) + " that nothing has written",
-      region.kind == Region::shared
-          ? "Shared memory starts out holding garbage in every block. Write each slot that is read, also from threads "
-            "that have no data."
-          : "Fresh memory holds garbage, not zeros. Copy or set all of it first, and give the size in bytes.",
-      {at_site(launch_, origin.site, note)}};
-  const Location used = at_site(launch_, use, "the value is used here");
-  if (used.line != finding.locations[0].line) finding.locations.push_back(used);
-  add_history(finding, region);
-  finding.region = &region;
-  finding.first_step = launch_.steps;
-  findings_.emplace(origin.site, std::move(finding));
-}
-
-std::vector<Finding> InitialisationCheck::findings() const {
-  std::vector<Finding> all;
-  all.reserve(findings_.size());
-  for (const auto& [site, finding] : findings_) all.push_back(finding);
-  return all;
+void InitialisationCheck::on_print_argument(const Warp& warp, machine::Site site, const std::byte* bytes,
+                                            unsigned size) {
+  const Taint taint = state_of(warp).private_bytes.load(bytes, size);
+  if (taint.role == Taint::value) report(warp, taint, site, Effect::result);
 }
 
 }  // namespace cudalab::checks

@@ -20,12 +20,15 @@ bool explains(const std::vector<Finding>& unwritten, const std::vector<Finding>&
 
 }  // namespace
 
-Inspection::Inspection(machine::Launch& launch, WrittenMemory& written)
-    : launch_(launch), initialisation_(launch, written), races_(launch), barriers_(launch) {
+Inspection::Inspection(machine::Launch& launch, WrittenMemory& written, Build build)
+    : launch_(launch), initialisation_(launch, written), races_(launch), locks_(launch), barriers_(launch) {
   launch.attach(bounds_, false);
   launch.attach(initialisation_);
   launch.attach(races_);
   launch.attach(barriers_, launch.kernel().entry.synchronises);
+  if (launch.schedule() != nullptr) launch.attach(locks_);
+  launch.value_observer = &initialisation_;
+  if (build == Build::as_written && launch.kernel().entry.synchronises) launch.loop_observer = &barriers_;
 }
 
 Verdict Inspection::verdict() const {
@@ -48,8 +51,10 @@ Verdict Inspection::verdict() const {
   verdict.findings = barriers_.findings();  // a skipped barrier causes both the others
   if (verdict.findings.empty()) {
     verdict.findings = races_.findings();
+    if (verdict.findings.empty()) verdict.findings = locks_.findings();
     if (explains(unwritten, verdict.findings)) verdict.findings = unwritten;
   }
+  if (verdict.findings.empty() && !verdict.fatal) verdict.findings = barriers_.suspicions();
   for (Finding& finding : verdict.findings) finding.confirmed = false;
   if (verdict.fatal && (verdict.findings.empty() || verdict.fatal->kind == kind::unsupported))
     verdict.findings = {*verdict.fatal};

@@ -5,6 +5,7 @@
 #include "simulator/checks/barriers.hpp"
 #include "simulator/checks/bounds.hpp"
 #include "simulator/checks/initialisation.hpp"
+#include "simulator/checks/locks.hpp"
 #include "simulator/checks/races.hpp"
 
 namespace cudalab::checks {
@@ -18,10 +19,12 @@ struct Verdict {
   bool halted = false;
 };
 
+enum class Build : std::uint8_t { optimised, as_written };
+
 /// The checks that look for mistakes, attached to one launch.
 class Inspection {
  public:
-  Inspection(machine::Launch& launch, WrittenMemory& written);
+  Inspection(machine::Launch& launch, WrittenMemory& written, Build build);
 
   Verdict verdict() const;
 
@@ -30,6 +33,7 @@ class Inspection {
   BoundsCheck bounds_;
   InitialisationCheck initialisation_;
   RaceCheck races_;
+  LockCheck locks_;
   BarrierCheck barriers_;
 };
 

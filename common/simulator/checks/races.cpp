@@ -51,6 +51,38 @@ int expendability(const Record& old, bool ordered, const Record& current) {
 
 }  // namespace
 
+void RaceCheck::on_block_begin(const machine::Block& block) {
+  ordering_.begin_block(block);
+  if (looks_.empty()) return;
+  for (const machine::Warp& warp : block.warps()) looks_.erase(&warp);
+}
+
+/// Under a seeded schedule other warps come between a look and its atomic, and push the look out of the word's cell.
+[[gnu::noinline]] void RaceCheck::note_looks(const Access& access) {
+  std::vector<Look>& looks = looks_[access.warp];
+  if (access.kind == AccessKind::atomic) {
+    for (const Look& look : looks) {
+      if (look.region == access.region && look.span.overlaps(access)) peeks_.insert(look.site);
+    }
+  } else if (use_of(access) == Record::read) {
+    const auto known = std::ranges::find(looks, access.site, &Look::site);
+    (known != looks.end() ? *known : looks.emplace_back()) = {access.site, access.region, {access.low, access.high}};
+  }
+}
+
+/// Whether a later atomic on the word has shown the storing thread that an earlier one is done. The block with the last
+/// ticket may therefore reset the counter. If another ticket follows, that one races with the store.
+bool RaceCheck::was_seen(const Cell& cell, unsigned index, const Record& current) const {
+  const Record& earlier = cell[index];
+  const Record& own = cell[1 - index];
+  if (current.use != Record::write || earlier.use != Record::strong_write || own.use != Record::strong_write) {
+    return false;
+  }
+  const bool is_later = own.time > earlier.time || (own.time == earlier.time && index == 0);
+  return is_later && launch_.kernel().sites.instruction(own.site).outputs > 0 &&
+         ordering_.precedes(own.time, own.thread, ordering_.in_running_block(own.time), current.thread);
+}
+
 Record::Use RaceCheck::use_of(const Access& access) const {
   const machine::Ordering ordering = access.instruction->ordering;
   if (access.kind == AccessKind::load) return ordering == machine::Ordering::plain ? Record::read : Record::strong_read;
@@ -64,6 +96,7 @@ Record::Use RaceCheck::use_of(const Access& access) const {
 void RaceCheck::on_access(const Access& access) {
   Region& region = *access.region;
   if (region.kind == Region::constant || access.site >= Record::kMostSites) return;
+  if (launch_.schedule() != nullptr) note_looks(access);
   RaceShadow& shadow = shadows_[region];
   shadow.advance(ordering_.era(), region.kind == Region::shared ? std::max(ordering_.interval_start(), Time{1}) : 1);
   const Record record{0, use_of(access), ordering_.now(), access.warp->thread(0), access.site};
@@ -92,7 +125,7 @@ void RaceCheck::check_lanes(const Access& access, RaceShadow& shadow, Record rec
         }
         const bool conflicts = !ordered && (earlier.bytes & bytes) != 0 && (earlier.writes() || current.writes()) &&
                                !(earlier.is_strong() && current.is_strong());
-        if (conflicts && is_race(access, word, cell, earlier, same_block, current)) {
+        if (conflicts && !was_seen(cell, i, current) && is_race(access, word, cell, earlier, same_block, current)) {
           const machine::Site other = earlier.site;
           const auto [entry, is_new] = races_.try_emplace(std::minmax(other, access.site));
           const std::uint64_t block = access.warp->block().number();
@@ -115,8 +148,10 @@ void RaceCheck::check_lanes(const Access& access, RaceShadow& shadow, Record rec
 /// Given two unordered accesses in conflict. Threads that agree on a value do not race, nor does their use of it.
 bool RaceCheck::is_race(const Access& access, std::uint32_t word, const Cell& cell, const Record& earlier,
                         bool same_block, Record& current) {
+  // A seeded schedule lets time pass, and other warps' records in, between a warp's store and its load.
+  const bool interleaved = launch_.schedule() != nullptr;
   const auto by_own_warp = [&](const Record& record) {
-    return record.thread / kWarpSize == current.thread / kWarpSize && record.time == current.time;
+    return interleaved || (record.thread / kWarpSize == current.thread / kWarpSize && record.time == current.time);
   };
   if (access.kind == AccessKind::load) {
     return std::ranges::none_of(
@@ -124,9 +159,9 @@ bool RaceCheck::is_race(const Access& access, std::uint32_t word, const Cell& ce
   }
   if (access.kind == AccessKind::atomic || earlier.use == Record::strong_write) return true;
   const Record& rival = earlier.writes() ? earlier : cell[0].writes() ? cell[0] : cell[1];
-  const bool agrees =
-      (earlier.writes() || (rival.use == Record::agreed_write && (rival.time == current.time || !same_block))) &&
-      stores_same_value(access, word, rival, current);
+  const bool agrees = (earlier.writes() || (rival.use == Record::agreed_write &&
+                                            (rival.time == current.time || !same_block || interleaved))) &&
+                      stores_same_value(access, word, rival, current);
   if (agrees) current.use = Record::agreed_write;
   return !agrees;
 }

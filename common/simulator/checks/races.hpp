@@ -16,7 +16,7 @@ class RaceCheck : public machine::Observer {
  public:
   explicit RaceCheck(const machine::Launch& launch) : launch_(launch) {}
 
-  void on_block_begin(const machine::Block& block) override { ordering_.begin_block(block); }
+  void on_block_begin(const machine::Block& block) override;
   void on_block_turn(const machine::Block& block) override { ordering_.begin_turn(block); }
   void on_barrier(const machine::Block&, std::span<const machine::Waiter>) override { ordering_.barrier(); }
   void on_fence(const machine::Warp& warp, machine::FenceScope scope) override { ordering_.fence(warp, scope); }
@@ -39,6 +39,15 @@ class RaceCheck : public machine::Observer {
     std::uint64_t count = 0;
   };
 
+  /// What a warp's plain load last read.
+  struct Look {
+    machine::Site site;
+    const machine::Region* region;
+    Span span;
+  };
+
+  void note_looks(const machine::Access& access);
+  bool was_seen(const Cell& cell, unsigned index, const Record& current) const;
   Record::Use use_of(const machine::Access& access) const;
   void check_lanes(const machine::Access& access, RaceShadow& shadow, Record record);
   bool is_race(const machine::Access& access, std::uint32_t word, const Cell& cell, const Record& earlier,
@@ -51,6 +60,7 @@ class RaceCheck : public machine::Observer {
   Ordering ordering_;
   PerRegion<RaceShadow> shadows_;
   std::map<std::pair<machine::Site, machine::Site>, Race> races_;
+  std::map<const machine::Warp*, std::vector<Look>> looks_;
   std::set<machine::Site> peeks_;  ///< loads that look at a word before an atomic updates it
 };
 

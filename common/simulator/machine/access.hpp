@@ -52,7 +52,9 @@ inline void announce(Access& access) {
   const std::uint32_t stride = access.region->lane_stride;
   for (unsigned lane = 0; lane < kWarpSize; ++lane) access.offset[lane] += lane * stride;
   access.contiguous = false;
-  if (warp.watched()) warp.launch().tell(&Observer::on_private_access, access);
+  if (warp.watched() || access.region->kind == Region::local) {
+    warp.launch().tell_of_values(&Observer::on_private_access, access);
+  }
 }
 
 /// The usual case, without a branch for each lane: all lanes use one live region, within its bounds. Announces it.

@@ -16,39 +16,42 @@ Block::Block(Launch& launch, unsigned block_slot) : launch_(launch), block_slot_
   const auto count = static_cast<unsigned>(round_up(launch.shape().block.volume(), kWarpSize) / kWarpSize);
   warps_.reserve(count);
   for (unsigned index = 0; index < count; ++index) warps_.emplace_back(launch, *this, index);
+  for (Warp& warp : warps_) order_.push_back(&warp);
 }
 
 void Block::start(std::uint64_t number) {
   number_ = number;
   coordinates_ = launch_.shape().grid.at(number);
   steps_ = 0;
+  has_run_ = false;
   barriers_ = {};
   for (Region* region : in_use_) fill_with_poison(region->bytes, region->size);
   launch_.tell(&Observer::on_block_begin, *this);
 }
 
-bool Block::run() {
+Turn Block::run() {
   const std::uint64_t steps_before = launch_.steps;
   launch_.set_deadline(steps_);
   launch_.tell(&Observer::on_block_turn, *this);
-  for (bool first_round = steps_ == 0;; first_round = false) {
-    bool yielded = false;
+  for (bool first_round = !std::exchange(has_run_, true);; first_round = false) {
+    if (Schedule* schedule = launch_.schedule()) schedule->shuffle(order_);
+    Turn turn = Turn::finished;
     bool live = false;
-    for (Warp& warp : warps_) {
-      if (first_round) warp.start();  // only now, so that it can reuse the frame of a warp that has ended
-      yielded |= warp.run();
-      live |= warp.live() != 0;
+    for (Warp* warp : order_) {
+      if (first_round) warp->start();  // only now, so that it can reuse the frame of a warp that has ended
+      turn = std::max(turn, warp->run());
+      live |= warp->live() != 0;
     }
     if (!live) break;
     const bool released = release_barriers();
-    if (yielded) {
+    if (turn != Turn::finished) {
       steps_ += launch_.steps - steps_before;
-      return false;
+      return turn;
     }
     if (!released) give_up();
   }
   launch_.tell(&Observer::on_block_end, *this);
-  return true;
+  return Turn::finished;
 }
 
 void Block::collect_waiters(int barrier) {

@@ -27,8 +27,8 @@ class Block {
   Block& operator=(const Block&) = delete;
 
   void start(std::uint64_t number);
-  /// True when the block has ended; false if it seems to be waiting for another.
-  bool run();
+  /// Runs until the block has ended, seems to be waiting for another, or is stalled by the schedule.
+  Turn run();
 
   /// Its place in the grid, x varying fastest.
   std::uint64_t number() const { return number_; }
@@ -57,8 +57,10 @@ class Block {
   unsigned block_slot_;
   std::uint64_t number_ = 0;
   std::uint64_t steps_ = 0;
+  bool has_run_ = false;
   Dim3 coordinates_;
   std::vector<Warp> warps_;
+  std::vector<Warp*> order_;
   std::vector<std::unique_ptr<Region>> shared_;
   std::vector<Region*> in_use_;
   std::array<Barrier, kBarriers> barriers_{};

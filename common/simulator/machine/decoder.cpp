@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/machine/instructions/opcodes.hpp"
+#include "simulator/machine/liveness.hpp"
 #include "simulator/machine/warp.hpp"
 #include "simulator/ptx/error.hpp"
 
@@ -70,6 +71,8 @@ void Decoder::decode_all() {
   }
   link_jumps(pc_of);
   function_.register_bytes = registers_.frame_bytes();
+  function_.cell_bytes_by_row = registers_.cell_bytes_by_row();
+  function_.unset_registers = registers_.registers_at(live_at_entry(function_));
 }
 
 void Decoder::place_variables() {

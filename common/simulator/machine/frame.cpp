@@ -1,5 +1,7 @@
 #include "simulator/machine/frame.hpp"
 
+#include <algorithm>
+
 namespace cudalab::machine {
 namespace {
 
@@ -33,6 +35,12 @@ Frame& FramePool::acquire(const Function& function, Frame* caller, Site first_si
   frame.depth = caller == nullptr ? 0 : caller->depth + 1;
   frame.locals.base = window::base_of(window::frame_locals(frame.depth));
   frame.parameters.base = window::base_of(window::frame_parameters(frame.depth));
+  // What an earlier call left behind could make an unset variable right by luck.
+  if (function.local_bytes > 0) fill_with_poison(frame.locals.bytes, std::size_t{frame.locals.lane_stride} * kWarpSize);
+  for (const UnsetRegister& unset : function.unset_registers) {
+    const std::size_t size = std::max<std::size_t>(function.cell_bytes(unset.slot) * kWarpSize, sizeof(LaneMask));
+    fill_with_poison(frame.registers.data() + unset.slot, size);
+  }
   return frame;
 }
 

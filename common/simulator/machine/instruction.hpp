@@ -27,7 +27,9 @@ enum class Flow : std::uint8_t {
   compute,
   copy,       ///< out[0] = in[0], perhaps narrowed or widened
   select,     ///< out[0] = in[2] ? in[0] : in[1]
-  rearrange,  ///< packs, unpacks or shuffles
+  rearrange,  ///< packs or unpacks
+  exchange,   ///< a shuffle, vote or match
+  product,    ///< of integers, so that a factor of 0 decides it
   bitwise,    ///< may merely be cutting a field out of a word
   memory,     ///< in[0] is an address, and any other inputs are stored
 };
@@ -64,6 +66,8 @@ struct Instruction {
   std::uint8_t elements = 0;
   Ordering ordering = Ordering::plain;
   bool computes_with_old = false;  ///< an atomic other than an exchange
+  bool acquires = false;           ///< later accesses stay after it, as after a fence
+  bool is_switch_point = false;    ///< an atomic, a fence or a volatile access
   Flow flow = Flow::compute;
   Control control = Control::next;
   std::uint32_t location = ptx::kNone;
@@ -82,12 +86,20 @@ struct Call {
   std::vector<Extent> arguments;
 };
 
+/// A register that some path reads before anything sets it.
+struct UnsetRegister {
+  Slot slot;
+  unsigned bytes;  ///< 0 for a predicate
+};
+
 /// A kernel or device function, decoded.
 struct Function {
   const ptx::Definition* definition = nullptr;
   std::vector<Instruction> code;
   std::vector<Row<std::uint32_t>> constants;
   std::uint32_t register_bytes = 0;
+  std::vector<std::uint8_t> cell_bytes_by_row;
+  std::vector<UnsetRegister> unset_registers;
   std::uint32_t local_bytes = 0;
   std::uint32_t parameter_bytes = 0;
   std::uint32_t kernel_parameter_bytes = 0;
@@ -99,6 +111,18 @@ struct Function {
   std::vector<ptx::Location> locations;
   std::vector<std::uint32_t> shared_variables;  ///< by region number
   bool synchronises = false;                    ///< has a barrier or a warp collective, or calls something that may
+
+  /// How much of a register's row each lane has: 4 or 8 bytes, or 0 for a predicate's one bit.
+  unsigned cell_bytes(Slot slot) const { return cell_bytes_by_row[slot / sizeof(Row<std::uint32_t>)]; }
 };
+
+/// Calls `visit` with each pc that control can reach straight after the instruction. One may be the code's end.
+template <class Visit>
+void for_each_successor(const Function& function, const Instruction& instruction, Visit visit) {
+  if (instruction.control == Control::next || instruction.guard != kNoSlot) visit(instruction.pc + 1);
+  if (instruction.control == Control::jump) visit(static_cast<std::uint32_t>(instruction.immediate));
+  if (instruction.control != Control::jump_table) return;
+  for (const std::uint32_t target : function.jump_tables[instruction.immediate]) visit(target);
+}
 
 }  // namespace cudalab::machine

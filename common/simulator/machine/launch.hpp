@@ -10,6 +10,7 @@
 
 #include "simulator/machine/block.hpp"
 #include "simulator/machine/program.hpp"
+#include "simulator/machine/schedule.hpp"
 
 namespace cudalab::machine {
 
@@ -28,7 +29,8 @@ struct LaunchLimits {
   std::uint64_t schedule = 0;  ///< seeds a hostile order of blocks and warps; 0 runs them in turn
 };
 
-/// One run of a kernel over its grid. Blocks run one after another, unless one waits for another.
+/// One run of a kernel over its grid. Blocks run one after another, unless one waits for another or the limits
+/// name a seeded schedule.
 class Launch {
  public:
   Launch(Kernel& kernel, Memory& memory, const LaunchShape& shape, std::span<const std::byte> parameters,
@@ -42,6 +44,9 @@ class Launch {
     if (wants_accesses) access_observers_.push_back(&observer);
   }
   void run();
+
+  Observer* value_observer = nullptr;
+  Observer* loop_observer = nullptr;
 
   Kernel& kernel() const { return kernel_; }
   const LaunchShape& shape() const { return shape_; }
@@ -61,6 +66,13 @@ class Launch {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
   }
 
+  template <class... Parameters, class... Arguments>
+  void tell_of_values(void (Observer::*event)(Parameters...), Arguments&&... arguments) const {
+    if (value_observer != nullptr) (value_observer->*event)(arguments...);
+  }
+
+  /// Null unless the order is seeded.
+  Schedule* schedule() const { return schedule_.get(); }
   const std::vector<Observer*>& access_observers() const { return access_observers_; }
   Memory& memory() const { return memory_; }
   Region& parameters() { return parameters_; }
@@ -81,6 +93,7 @@ class Launch {
 
  private:
   void run_blocks();
+  Block& start_block(std::uint64_t started, std::vector<Block*>& vacant);
   [[noreturn]] void report_livelock(const Block& block) const;
 
   Kernel& kernel_;
@@ -88,6 +101,7 @@ class Launch {
   LaunchShape shape_;
   LaunchLimits limits_;
   Region parameters_;
+  std::unique_ptr<Schedule> schedule_;
   std::vector<Observer*> observers_;
   std::vector<Observer*> access_observers_;
   std::vector<std::unique_ptr<Block>> blocks_;

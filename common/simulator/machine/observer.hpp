@@ -11,6 +11,7 @@
 namespace cudalab::machine {
 
 class Block;
+struct Frame;
 
 enum class AccessKind : std::uint8_t { load, store, atomic };
 
@@ -93,6 +94,8 @@ class Observer {
   /// Global, shared and constant memory.
   virtual void on_access(const Access&) {}
   virtual void on_fault(const Fault&) {}
+  /// Only under a seeded schedule: a lane's exchange or compare-and-swap has changed a word.
+  virtual void on_swap(const Access&, unsigned /*lane*/, std::uint64_t /*old*/, std::uint64_t /*fresh*/) {}
   virtual void on_fence(const Warp&, FenceScope) {}
   /// A kernel's malloc has made the region, or its free has marked it.
   virtual void on_heap(Region&) {}
@@ -108,10 +111,21 @@ class Observer {
   virtual void on_stuck(const Block&, std::span<const Waiter>) {}
   virtual void on_print(Site) {}  ///< once for each thread
 
-  /// The next three are slow, so they come only from a warp that an observer has asked to watch.
+  /// Only for the launch's loop observer: these lanes jump back to a loop's head.
+  virtual void on_repeat(const Warp&, Site /*head*/, LaneMask) {}
+
+  // The rest are slow, so they go only to the launch's value observer. They come from a warp that it has asked to
+  // watch, and from one that may be about to meet an unset value.
+
+  /// A kernel or a call begins.
+  virtual void on_frame(Warp&, const Frame&) {}
+  /// The lanes are the path's, before the instruction's guard is applied.
   virtual void on_instruction(Warp&, const Instruction&, LaneMask) {}
+  /// These lanes get the result of a vote or, with the lane that each reads, of a shuffle.
+  virtual void on_exchange(Warp&, const Instruction&, LaneMask, const Row<std::uint8_t>* /*sources*/) {}
   virtual void on_private_access(const Access&) {}
   virtual void on_private_copy(const Warp&, const std::byte* /*from*/, const std::byte* /*to*/, std::size_t) {}
+  virtual void on_print_argument(const Warp&, Site, const std::byte*, unsigned /*size*/) {}
 };
 
 }  // namespace cudalab::machine

@@ -1,5 +1,6 @@
 #include "simulator/machine/registers.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "simulator/ptx/error.hpp"
@@ -68,10 +69,14 @@ Slot RegisterAllocator::temporary(ptx::Type type) {
 
 Slot RegisterAllocator::permanent(ptx::Type type) {
   if (type == ptx::Type::pred) {
-    if (next_predicate_ % kRowBytes == 0) next_predicate_ = permanent(ptx::Type::b32);
+    if (next_predicate_ % kRowBytes == 0) {
+      next_predicate_ = permanent(ptx::Type::b32);
+      cell_bytes_by_row_.back() = 0;
+    }
     return std::exchange(next_predicate_, next_predicate_ + sizeof(LaneMask));
   }
   if (frame_bytes_ > kMostFrameBytes) throw ptx::Error("too many registers");
+  cell_bytes_by_row_.insert(cell_bytes_by_row_.end(), is_wide(type) ? 2 : 1, is_wide(type) ? 8 : 4);
   return std::exchange(frame_bytes_, frame_bytes_ + (is_wide(type) ? 2 : 1) * kRowBytes);
 }
 
@@ -86,6 +91,18 @@ Slot RegisterAllocator::scratch(ptx::Type type, std::uint32_t last_statement) {
   leases_.push_back({free.back(), is_wide(type), last_statement});
   free.pop_back();
   return leases_.back().slot;
+}
+
+std::vector<UnsetRegister> RegisterAllocator::registers_at(std::vector<Slot> slots) const {
+  std::ranges::sort(slots);
+  std::vector<UnsetRegister> found;
+  for (std::size_t reg = 0; reg < uses_.size() && !slots.empty(); ++reg) {
+    const Slot slot = uses_[reg].slot;
+    if (std::ranges::binary_search(slots, slot) && !is_scratch(slot)) {
+      found.push_back({slot, ptx::bytes_of(body_.registers[reg])});
+    }
+  }
+  return found;
 }
 
 bool RegisterAllocator::is_scratch(Slot slot) const {

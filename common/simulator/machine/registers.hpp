@@ -27,6 +27,9 @@ class RegisterAllocator {
 
   bool is_scratch(Slot slot) const;
   std::uint32_t frame_bytes() const { return frame_bytes_; }
+  const std::vector<std::uint8_t>& cell_bytes_by_row() const { return cell_bytes_by_row_; }
+  /// The program's own registers among these slots.
+  std::vector<UnsetRegister> registers_at(std::vector<Slot> slots) const;
 
  private:
   struct Use {
@@ -50,6 +53,7 @@ class RegisterAllocator {
   std::vector<Lease> leases_;
   std::array<std::vector<Slot>, 2> free_;
   std::vector<bool> scratch_rows_;
+  std::vector<std::uint8_t> cell_bytes_by_row_;
   std::uint32_t statement_ = 0;
   std::uint32_t frame_bytes_ = 0;
   Slot next_predicate_ = 0;

@@ -24,12 +24,14 @@ const Instruction& Sites::instruction(Site site) const {
 
 SourceLine Sites::line(Site site) const {
   bool in_library = false;
-  for (; site != kNoSite; site = caller(site)) {
+  bool direct = true;
+  for (; site != kNoSite; site = caller(site), direct = false) {
     const auto& locations = function(site).locations;
     for (std::uint32_t at = instruction(site).location; at != ptx::kNone; at = locations[at].inlined_at) {
       const auto file = files_.find(locations[at].file);
       if (file == files_.end()) continue;
-      if (file->second.role == FileRole::user) return {file->second.path, locations[at].line, in_library};
+      if (file->second.role == FileRole::user) return {file->second.path, locations[at].line, in_library, direct};
+      direct = false;
       in_library |= file->second.role == FileRole::library;
     }
   }

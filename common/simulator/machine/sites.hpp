@@ -32,6 +32,7 @@ struct SourceLine {
   std::string_view file;
   std::uint32_t line = 0;
   bool in_library = false;
+  bool direct = true;  ///< the instruction is the line's own, and no part of a function from a header
 };
 
 class Sites {

@@ -43,7 +43,7 @@ void pass(Warp& warp, LaneMask lanes, const Frame& from, std::span<const Extent>
       const std::byte* source = from.parameter(lane, sources[i]);
       std::byte* target = to.parameter(lane, targets[i]);
       std::memcpy(target, source, size);
-      if (warp.watched()) warp.launch().tell(&Observer::on_private_copy, warp, source, target, size);
+      if (warp.watched()) warp.launch().tell_of_values(&Observer::on_private_copy, warp, source, target, size);
     }
   }
 }
@@ -69,20 +69,46 @@ void Warp::start() {
   watched_ = false;
   paths_[0] = {live_, Path::ready, 0, &launch_.frames.acquire(entry, nullptr, 0, live_), entry.code.data()};
   path_count_ = 1;
+  counts_rounds_ = launch_.loop_observer != nullptr;
+  announce_frame(*paths_[0].frame);
 }
 
-bool Warp::run() {
-  for (Path& path : paths()) {
-    if (path.state == Path::yielded) path.state = Path::ready;
+void Warp::announce_frame(const Frame& frame) {
+  if (watched_ || frame.locals.size > 0 || !frame.function->unset_registers.empty()) {
+    launch_.tell_of_values(&Observer::on_frame, *this, frame);
   }
-  while (choose_path()) {
-    watched_ ? execute<true>() : execute<false>();
+}
+
+Turn Warp::run() {
+  // A stalled path goes on before any other, since its scratch registers are still in use.
+  if (stalled()) {
+    if (--stall_ > 0) return Turn::stalled;
+    resumes_ = true;
+    enter(*path_->frame);
+  } else {
+    for (Path& path : paths()) {
+      if (path.state == Path::yielded) path.state = Path::ready;
+    }
+  }
+  const bool seeded = launch_.schedule() != nullptr;
+  while (resumes_ || choose_path()) {
+    watched_ || seeded ? execute<true>() : execute<false>();
+    if (stalled()) return Turn::stalled;
     if (in_collective_ != 0) settle_collectives();
   }
-  return std::ranges::any_of(paths(), [](const Path& path) { return path.state == Path::yielded; });
+  const bool yielded = std::ranges::any_of(paths(), [](const Path& path) { return path.state == Path::yielded; });
+  return yielded ? Turn::yielded : Turn::finished;
 }
 
-template <bool Watched>
+/// A seeded schedule may stall the warp on either side of a switch point.
+bool Warp::stalls_before(const Instruction& instruction) {
+  const bool follows_one = std::exchange(after_switch_point_, instruction.is_switch_point);
+  if (std::exchange(resumes_, false) || !(follows_one || instruction.is_switch_point)) return false;
+  if (Schedule* schedule = launch_.schedule()) stall_ = schedule->stall();
+  return stalled();
+}
+
+template <bool Careful>
 void Warp::execute() {
   // Whatever changes these also clears stop_.
   const LaneMask active = path_->lanes;
@@ -90,15 +116,16 @@ void Warp::execute() {
   std::uint64_t& steps = *steps_;
   next_ = path_->next;
   do {
+    if (Careful && stalls_before(*next_)) break;
     const Instruction& instruction = *next_++;
     ++executed[instruction.pc];
     ++steps;
+    if (Careful && watched_) launch_.tell_of_values(&Observer::on_instruction, *this, instruction, active);
     LaneMask lanes = active;
     if (instruction.guard != kNoSlot) {
-      lanes &= predicate(instruction.guard) ^ instruction.guard_flip;
+      lanes = passing_guard(instruction, active);
       if (lanes == 0) continue;
     }
-    if constexpr (Watched) launch_.tell(&Observer::on_instruction, *this, instruction, lanes);
     instruction.run(*this, instruction, lanes);
   } while (next_ < stop_);
   path_->next = next_;
@@ -155,10 +182,12 @@ void Warp::diverge(const Instruction& instruction, LaneMask lanes, std::uint32_t
                frame_->first_site + target);
   Path& taken = detach(lanes);
   taken.next = code_ + target;
-  if (target <= instruction.pc && must_pause()) pause(taken, instruction);
+  if (target <= instruction.pc) repeat(taken, instruction, target);
 }
 
-void Warp::pause(Path& path, const Instruction& instruction) {
+void Warp::repeat(Path& path, const Instruction& instruction, std::uint32_t head) {
+  if (counts_rounds_) launch_.loop_observer->on_repeat(*this, frame_->first_site + head, path.lanes);
+  if (!must_pause()) return;
   if (*steps_ > *deadline_) halt(Halt::budget, instruction, path.lanes);
   polls_ = 0;
   path.state = Path::yielded;
@@ -170,6 +199,7 @@ void Warp::call(const Instruction& instruction, LaneMask lanes, const Function& 
   if (*steps_ > *deadline_) halt(Halt::budget, instruction, lanes);
   Frame& inner = launch_.frames.acquire(callee, frame_, launch_.enter(site(instruction), callee), lanes);
   inner.call = &instruction;
+  announce_frame(inner);
   pass(*this, lanes, *frame_, frame_->function->calls[instruction.immediate].arguments, inner, callee.parameters);
   Path& path = detach(lanes);
   path.frame = &inner;

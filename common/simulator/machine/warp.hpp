@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "simulator/machine/frame.hpp"
 #include "simulator/machine/observer.hpp"
@@ -33,6 +34,9 @@ struct Exchange {
   Row<Handler> operation;
 };
 
+/// How a warp's or a block's turn ends. A warp has also finished its turn when it waits at a barrier.
+enum class Turn : std::uint8_t { finished, stalled, yielded };
+
 /// 32 threads. The path that is earliest in the code runs first, so lanes rejoin as soon as they can;
 /// a path that seems to be waiting for another yields, so that every lane makes progress.
 class Warp {
@@ -40,8 +44,9 @@ class Warp {
   Warp(Launch& launch, Block& block, unsigned index);
 
   void start();
-  /// Runs until every path has left, waits or has yielded. True if one has yielded.
-  bool run();
+  /// Runs until every path has left, waits or has yielded, or until a seeded schedule stalls the warp.
+  Turn run();
+  bool stalled() const { return stall_ > 0; }
 
   Launch& launch() const { return launch_; }
   Block& block() const { return block_; }
@@ -53,9 +58,12 @@ class Warp {
   std::span<Path> paths() { return {paths_.data(), path_count_}; }
   std::span<const Path> paths() const { return {paths_.data(), path_count_}; }
 
-  /// Asks for the observers' slow events, until the warp ends.
+  /// Asks for the value observer's slow events.
   void watch() {
-    watched_ = true;
+    if (!std::exchange(watched_, true)) stop_ = nullptr;
+  }
+  void stop_watching() {
+    watched_ = false;
     stop_ = nullptr;
   }
   bool watched() const { return watched_; }
@@ -70,6 +78,9 @@ class Warp {
     return reinterpret_cast<T*>(bases_[slot >> 31] + slot);  // NOLINT(performance-no-int-to-ptr)
   }
   LaneMask& predicate(Slot slot) const { return *row<LaneMask>(slot); }
+  LaneMask passing_guard(const Instruction& instruction, LaneMask lanes) const {
+    return instruction.guard == kNoSlot ? lanes : lanes & (predicate(instruction.guard) ^ instruction.guard_flip);
+  }
   /// Whether a handler may overwrite its outputs in the lanes that are not running too.
   bool owns_rows(const Instruction& instruction, LaneMask lanes) const {
     return instruction.whole_rows || lanes == frame_->lanes;
@@ -78,7 +89,7 @@ class Warp {
   void jump(const Instruction& instruction, LaneMask lanes, std::uint32_t target) {
     if (lanes != path_->lanes) return diverge(instruction, lanes, target);
     next_ = code_ + target;
-    if (target <= instruction.pc && must_pause()) pause(*path_, instruction);
+    if (target <= instruction.pc && (counts_rounds_ || must_pause())) repeat(*path_, instruction, target);
   }
   void call(const Instruction& instruction, LaneMask lanes, const Function& callee);
   void leave(LaneMask lanes);
@@ -100,13 +111,15 @@ class Warp {
   static constexpr unsigned kPollsBeforeYield = 1024;
 
   bool must_pause() const { return polls_ >= kPollsBeforeYield || *steps_ > *deadline_; }
-  void pause(Path& path, const Instruction& instruction);
+  void repeat(Path& path, const Instruction& instruction, std::uint32_t head);
+  void announce_frame(const Frame& frame);
+  bool stalls_before(const Instruction& instruction);
   void diverge(const Instruction& instruction, LaneMask lanes, std::uint32_t target);
   Path& detach(LaneMask lanes);
   void tidy_paths();
   bool choose_path();
   void enter(Frame& frame);
-  template <bool Watched>
+  template <bool Careful>
   void execute();
   LaneMask complete_groups(LaneMask waiting) const;
   void announce_collective(const Instruction& instruction, LaneMask lanes);
@@ -128,6 +141,10 @@ class Warp {
   LaneMask live_ = 0;
   LaneMask in_collective_ = 0;
   bool watched_ = false;
+  bool counts_rounds_ = false;
+  unsigned stall_ = 0;  ///< the calls of run() until the running path goes on
+  bool resumes_ = false;
+  bool after_switch_point_ = false;
   std::size_t path_count_ = 0;
   std::array<Path, kWarpSize + 2> paths_;  ///< the running path may be empty for a moment
   std::array<Row<std::uint32_t>, 3> coordinates_{};

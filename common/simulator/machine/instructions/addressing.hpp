@@ -47,6 +47,7 @@ inline void describe_access(Instruction& instruction, const MemoryOperand& addre
   instruction.element_bytes = static_cast<std::uint8_t>(ptx::bytes_of(type));
   instruction.elements = static_cast<std::uint8_t>(elements);
   instruction.ordering = ordering;
+  instruction.is_switch_point = ordering != Ordering::plain;
   instruction.flow = Flow::memory;
 }
 

@@ -61,6 +61,8 @@ void modify(const Access& access) {
   const Instruction& instruction = *access.instruction;
   const Input<T> values(warp, instruction.in[1]);
   const Input<T> replacements(warp, instruction.in[instruction.inputs - 1]);
+  const bool swaps = instruction.mode.variant == kExchange || instruction.mode.variant == kCompareAndSwap;
+  const bool tells_swaps = swaps && warp.launch().schedule() != nullptr;
   bool changed = false;
   for (const unsigned lane : EachLane{access.lanes}) {
     std::byte* cell = access.region->bytes + access.offset[lane];
@@ -70,6 +72,9 @@ void modify(const Access& access) {
     changed |= std::memcmp(cell, static_cast<const void*>(&fresh), sizeof fresh) != 0;
     std::memcpy(cell, &fresh, sizeof fresh);
     if (instruction.outputs > 0) warp.row<Cell<T>>(instruction.out[0])[lane] = old;
+    if constexpr (std::is_integral_v<T>) {
+      if (tells_swaps && fresh != old) warp.launch().tell(&Observer::on_swap, access, lane, old, fresh);
+    }
   }
   if (changed) warp.launch().last_change = warp.launch().steps;
   warp.note_poll(changed);
@@ -84,6 +89,7 @@ Handler atomic_handler_for(bool wide) {
 void decode_atomic(Decoder& d, bool returns_old) {
   const Type type = d.type();
   ptx::Space space = d.take_space();
+  const auto has = [&](std::string_view modifier) { return std::ranges::count(d.statement().modifiers, modifier) > 0; };
   take_ordering(d);
   d.ignore_cache_hints();
   d.take("noftz");
@@ -106,6 +112,7 @@ void decode_atomic(Decoder& d, bool returns_old) {
   Instruction& instruction = d.emit(handler, outputs, inputs);
   describe_access(instruction, address, space, type, 1, Ordering::atomic);
   instruction.computes_with_old = d.mode.variant != kExchange;
+  instruction.acquires = has("acquire") || has("acq_rel");
 }
 
 template <FenceScope Scope>
@@ -128,7 +135,7 @@ constexpr Opcode kAtomicOpcodes[] = {
 }  // namespace
 
 void emit_fence(Decoder& decoder, bool block_only) {
-  decoder.emit(block_only ? fence<FenceScope::block> : fence<FenceScope::device>);
+  decoder.emit(block_only ? fence<FenceScope::block> : fence<FenceScope::device>).is_switch_point = true;
 }
 
 std::span<const Opcode> atomic_opcodes() { return kAtomicOpcodes; }

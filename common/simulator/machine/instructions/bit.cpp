@@ -19,8 +19,10 @@ void combine_predicates(Warp& warp, const Instruction& instruction, LaneMask lan
 
 template <class Operation>
 void logic(Decoder& d, Operation operation) {
-  if (d.type() == Type::pred)
-    return void(d.emit_plain(combine_predicates<Operation>, Type::pred, {{Type::pred, Type::pred}}));
+  if (d.type() == Type::pred) {
+    d.emit_plain(combine_predicates<Operation>, Type::pred, {{Type::pred, Type::pred}}).flow = Flow::bitwise;
+    return;
+  }
   with_width(d, d.type(), [&]<class T>(T) { lanewise<T(T, T)>(d, operation).flow = Flow::bitwise; });
 }
 
@@ -30,7 +32,7 @@ void invert_predicate(Warp& warp, const Instruction& instruction, LaneMask lanes
 
 void invert(Decoder& d) {
   if (d.type() == Type::pred) return void(d.emit_plain(invert_predicate, Type::pred, {{Type::pred}}));
-  with_width(d, d.type(), [&]<class T>(T) { lanewise<T(T)>(d, [](T a) { return ~a; }); });
+  with_width(d, d.type(), [&]<class T>(T) { lanewise<T(T)>(d, [](T a) { return ~a; }).flow = Flow::bitwise; });
 }
 
 void shift_left(Decoder& d) {
@@ -56,11 +58,13 @@ void funnel_shift(Decoder& d) {
   d.mode.saturate = d.take_one({"wrap", "clamp"}) == 1;
   static constexpr auto kAmount = [](Mode mode, u32 by) { return mode.saturate ? std::min(by, 32U) : by % 32; };
   if (left) {
-    lanewise<u32(u32, u32, u32)>(
-        d, [](Mode m, u32 low, u64 high, u32 by) { return ((high << 32 | low) << kAmount(m, by)) >> 32; });
+    lanewise<u32(u32, u32, u32)>(d, [](Mode m, u32 low, u64 high, u32 by) {
+      return ((high << 32 | low) << kAmount(m, by)) >> 32;
+    }).flow = Flow::bitwise;
   } else {
-    lanewise<u32(u32, u32, u32)>(
-        d, [](Mode m, u32 low, u64 high, u32 by) { return (high << 32 | low) >> kAmount(m, by); });
+    lanewise<u32(u32, u32, u32)>(d, [](Mode m, u32 low, u64 high, u32 by) {
+      return (high << 32 | low) >> kAmount(m, by);
+    }).flow = Flow::bitwise;
   }
 }
 
@@ -149,8 +153,9 @@ constexpr Opcode kBitOpcodes[] = {
      [](Decoder& d) { with_integer(d, [&]<class T>(T) { lanewise<T(T), kScalar>(d, [](T a) { return a == 0; }); }); }},
     {"lop3",
      [](Decoder& d) {
-       lanewise<u32(u32, u32, u32, u32), kScalar>(
-           d, [](u32 a, u32 b, u32 c, u32 table) { return look_up_logic(a, b, c, table); });
+       lanewise<u32(u32, u32, u32, u32), kScalar>(d, [](u32 a, u32 b, u32 c, u32 table) {
+         return look_up_logic(a, b, c, table);
+       }).flow = Flow::bitwise;
      }},
     {"shl", shift_left},
     {"shr", shift_right},

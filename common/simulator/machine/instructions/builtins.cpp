@@ -62,7 +62,12 @@ void print(const Invocation& call) {
   const auto next_argument = [&](unsigned size) {
     u64 value = 0;
     position = round_up(position, size) + size;
-    if (position <= arguments.size()) std::memcpy(&value, &arguments[position - size], size);
+    if (position > arguments.size()) return value;
+    std::memcpy(&value, &arguments[position - size], size);
+    if (call.warp.watched()) {
+      call.warp.launch().tell_of_values(&Observer::on_print_argument, call.warp, call.warp.site(call.instruction),
+                                        &arguments[position - size], size);
+    }
     return value;
   };
   std::string text;

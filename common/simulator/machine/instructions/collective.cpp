@@ -25,6 +25,8 @@ void finish_shuffle(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   const Input<u32> amounts(warp, instruction.in[2]);
   const Input<u32> limits(warp, instruction.in[3]);
   LaneMask in_range = 0;
+  Row<u8> sources;
+  bool all_present = true;
   for (const unsigned lane : EachLane{lanes}) {
     const int self = static_cast<int>(lane);
     const int amount = static_cast<int>(amounts[lane] % kWarpSize);
@@ -34,10 +36,20 @@ void finish_shuffle(Warp& warp, const Instruction& instruction, LaneMask lanes) 
     const bool valid = How == kUp ? wanted[How] >= bound : wanted[How] <= bound;
     const unsigned from = valid ? wanted[How] : lane;
     // A lane that takes no part gives no defined value; the hardware is seen to give 0.
-    warp.row<u32>(instruction.out[0])[lane] = has_lane(members_of(warp, lane), from) ? warp.exchange().value[from] : 0;
+    const bool present = has_lane(members_of(warp, lane), from);
+    warp.row<u32>(instruction.out[0])[lane] = present ? warp.exchange().value[from] : 0;
+    sources[lane] = from;
+    all_present &= present;
     if (valid) in_range |= kLaneBit[lane];
   }
   write_predicate(warp, instruction.out[1], lanes, in_range);
+  if (warp.watched() || !all_present) {
+    warp.launch().tell_of_values(&Observer::on_exchange, warp, instruction, lanes, &sources);
+  }
+}
+
+void announce_vote(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (warp.watched()) warp.launch().tell_of_values(&Observer::on_exchange, warp, instruction, lanes, nullptr);
 }
 
 /// Those of the lane's group that brought `value`.
@@ -53,6 +65,7 @@ enum VoteMode : u8 { kAll, kAny, kUniform, kBallot, kMatchAll };
 /// The answer is the same throughout a group, so it is worked out once for each.
 template <VoteMode How>
 void finish_vote(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  announce_vote(warp, instruction, lanes);
   while (lanes != 0) {
     const unsigned leader = first_lane(lanes);
     const LaneMask members = members_of(warp, leader);
@@ -67,6 +80,7 @@ void finish_vote(Warp& warp, const Instruction& instruction, LaneMask lanes) {
 }
 
 void finish_match_any(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  announce_vote(warp, instruction, lanes);
   for (const unsigned lane : EachLane{lanes}) {
     warp.row<u32>(instruction.out[0])[lane] = bringing(warp, lane, warp.exchange().value[lane]);
   }
@@ -83,7 +97,7 @@ void emit_collective(Decoder& d, Handler arrive, Handler finish, std::initialize
   const Slot predicate = d.destination(is_pair ? target.items[1] : predicate_only ? target : sink, Type::pred);
   Instruction& instruction = d.emit(arrive, {value, predicate}, inputs);
   instruction.inner = finish;
-  instruction.flow = Flow::rearrange;
+  instruction.flow = Flow::exchange;
 }
 
 void shuffle(Decoder& d) {

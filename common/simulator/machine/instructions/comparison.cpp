@@ -105,7 +105,11 @@ std::array<Slot, 2> emit_conditions(Decoder& d, Type type) {
   }
   if (const auto logic = d.take_any({"and", "or", "xor"})) {
     const Slot other = d.source(3, Type::pred);
-    for (const Slot result : results) d.emit(combine, {result}, {result, other}).mode.variant = kAndOrXor[*logic];
+    for (const Slot result : results) {
+      Instruction& instruction = d.emit(combine, {result}, {result, other});
+      instruction.mode.variant = kAndOrXor[*logic];
+      instruction.flow = Flow::bitwise;
+    }
   }
   return results;
 }

@@ -100,15 +100,20 @@ void add_or_subtract(Decoder& d, bool subtracts, Operation operation) {
 }
 
 void multiply(Decoder& d) {
-  if (d.take("lo")) return binary_of_width(d, kLowProduct);
+  if (d.take("lo")) {
+    return with_width(d, d.type(), [&]<class T>(T) { lanewise<T(T, T)>(d, kLowProduct).flow = Flow::product; });
+  }
   if (d.take_one({"hi", "wide"}) == 0) return binary(d, kHighProduct);
-  with_type<u16, s16, u32, s32>(d, d.type(), [&]<class T>(T) { lanewise<Wide<T>(T, T)>(d, kWideProduct); });
+  with_type<u16, s16, u32, s32>(d, d.type(),
+                                [&]<class T>(T) { lanewise<Wide<T>(T, T)>(d, kWideProduct).flow = Flow::product; });
 }
 
 void multiply_add(Decoder& d) {
   if (writes_carry(d)) return multiply_add_with_carry(d, false);
   if (d.take("lo")) {
-    with_width(d, d.type(), [&]<class T>(T) { lanewise<T(T, T, T)>(d, [](T a, T b, T c) { return a * b + c; }); });
+    with_width(d, d.type(), [&]<class T>(T) {
+      lanewise<T(T, T, T)>(d, [](T a, T b, T c) { return a * b + c; }).flow = Flow::product;
+    });
   } else if (d.take_one({"hi", "wide"}) == 1) {
     with_type<u16, s16, u32, s32>(d, d.type(), [&]<class T>(T) {
       lanewise<Wide<T>(T, T, Wide<T>)>(d, [](T a, T b, Wide<T> c) { return kWideProduct(a, b) + c; });

@@ -34,7 +34,7 @@ mad.wide.u32 %own, %thread, 4, %data;
                                  nullptr,
                                  {{blocks}, {threads}},
                                  std::as_bytes(std::span(&region.base, 1)),
-                                 {.steps = 1'000'000, .resident_blocks = 4},
+                                 {.steps = 1'000'000, .resident_blocks = resident_blocks, .schedule = schedule},
                                  false,
                                  &samples},
                                 by_site);
@@ -43,6 +43,8 @@ mad.wide.u32 %own, %thread, 4, %data;
     return result;
   }
 
+  unsigned resident_blocks = 4;
+  std::uint64_t schedule = 0;
   Counts counts;
   checks::Samples samples;
 
