@@ -8,6 +8,12 @@ tasks:
       - name: one-try-only
         edits: [{replace: "if (found == seen) return;", with: "return;"}]
         diagnosis: update-lost
+      - name: look-then-exchange
+        blocks: ["while (value > *static_cast<volatile float*>(address)) atomicExch(address, value);"]
+        diagnosis: update-lost
+      - name: look-then-volatile-store
+        blocks: ["for (volatile float* word = address; value > *word;) *word = value;"]
+        diagnosis: update-lost
       - name: atomic-max-of-the-bits
         blocks: ["atomicMax(reinterpret_cast<int*>(address), __float_as_int(value));"]
         diagnosis: compared-as-bits
@@ -37,6 +43,9 @@ tasks:
     wrong:
       - name: stops-at-any-match
         edits: [{replace: "*best_so_far < i", with: "*best_so_far < n"}]
+        diagnosis: later-match
+      - name: look-then-exchange
+        edits: [{replace: "atomicMin(first, i);", with: "while (i < *best_so_far) atomicExch(first, i);"}]
         diagnosis: later-match
       - name: starts-at-minus-one
         edits: [{replace: "int first = n;", with: "int first = -1;"}]
@@ -80,6 +89,11 @@ tasks:
       - name: plain-increment
         edits: [{replace: "atomicAdd(&block_counts[bytes[i]], 1);", with: "++block_counts[bytes[i]];"}]
         diagnosis: race
+      - name: look-then-exchange
+        edits:
+          - replace: "atomicAdd(&counts[bin], block_counts[bin]);"
+            with: "atomicExch(&counts[bin], counts[bin] + block_counts[bin]);"
+        diagnosis: update-lost
       - name: size-in-elements
         edits: [{replace: "0, bins * sizeof(unsigned)", with: "0, bins"}]
         diagnosis: size-in-elements
@@ -122,6 +136,17 @@ tasks:
     wrong:
       - name: no-fences
         blocks: ["while (atomicCAS(mutex, 0, 1) != 0) continue;", "atomicExch(mutex, 0);", ~, ~]
+        diagnosis: missing-fence
+        score: 6
+      - name: no-fence-after-taking
+        blocks: ["while (atomicCAS(mutex, 0, 1) != 0) continue;", ~, ~, ~]
+        diagnosis: missing-fence
+        score: 6
+      - name: volatile-in-place-of-fences
+        edits:
+          - {replace: "void enter_score(int* board", with: "void enter_score(volatile int* board"}
+          - {replace: "__threadfence();  // no read", with: "// no read"}
+          - {replace: "__threadfence();  // the next", with: "// the next"}
         diagnosis: missing-fence
         score: 6
       - name: looks-and-then-takes

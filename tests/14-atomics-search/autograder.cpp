@@ -15,6 +15,10 @@ namespace {
 
 constexpr Memory device = Memory::device;
 
+/// Hostile orders of blocks and warps. They are fixed, and so are the ranks of the values that are tried under them, so
+/// an update that they lose is lost with every seed of the tests.
+constexpr std::uint64_t schedules[] = {1, 2, 3, 4};
+
 /// Requires a launch of the shape that the caller chose. Another may clear an array.
 void expect_grid(const Run& run, int blocks, int block_size) {
   const auto is_chosen = [&](const Operation& launch) {
@@ -35,19 +39,21 @@ void explain_maximum(float got, float expected, float start, const std::vector<f
   expect(got != start, "never-raised", message,
          "That is the value that it started with. atomicCAS stores only if its second argument equals, bit for bit, "
          "what the address holds.");
-  expect(std::ranges::count(numbers, got) == 0, "update-lost", message,
-         "A smaller value was stored, and the largest was not. When atomicCAS finds something other than what you saw, "
-         "compare your value with what it found, and try again only if yours is still larger.");
+  expect(
+      std::ranges::count(numbers, got) == 0, "update-lost", message,
+      "The largest value was overwritten, or never stored. Another thread can store between your look and your store, "
+      "so store only with atomicCAS. When it finds something other than what you saw, compare your value with what it "
+      "found, and try again only if yours is still larger.");
   expect(
       std::abs(got) > 1e-30f && !std::isnan(got), "converted-to-int", message,
       "A float was converted to an int, and that int was stored as the float's bits. __float_as_int keeps the bits.");
 }
 
-Run raises(float start, const std::vector<float>& numbers, const char* about) {
+Run raises(float start, const std::vector<float>& numbers, const char* about, std::uint64_t schedule = 0) {
   const auto values = input(device, numbers);
   const auto largest = in_out(device, std::vector{start});
-  Run run = call({.about = fmt::format("{}, starting from {}", about, start)}, "raise_to_maximum", values,
-                 numbers.size(), largest);
+  Run run = call({.about = fmt::format("{}, starting from {}", about, start), .schedule = schedule}, "raise_to_maximum",
+                 values, numbers.size(), largest);
 
   const float expected =
       std::accumulate(numbers.begin(), numbers.end(), start, [](float a, float b) { return std::max(a, b); });
@@ -79,6 +85,12 @@ ORDINARY(FloatMax, PositiveValues) {
 
 ORDINARY(FloatMax, EveryThreadHasALargerValueThanTheLast) {
   raises(0, sorted(random_floats(512, 1, 999)), "rising values");
+}
+
+ORDINARY(FloatMax, WarpsInterruptEachOther) {
+  std::vector<float> numbers(2048);
+  std::iota(numbers.begin(), numbers.end(), static_cast<float>(random_int(1, 999)));
+  for (const std::uint64_t schedule : schedules) raises(0, numbers, "rising values", schedule);
 }
 
 EDGE(FloatMax, NegativeValues) {
@@ -116,15 +128,16 @@ struct Grid {
 };
 
 /// Searches n values among which the wanted one is at these indices, in rising order, and nowhere else.
-Run finds(int n, const std::vector<int>& matches, Grid grid) {
+Run finds(int n, const std::vector<int>& matches, Grid grid, std::uint64_t schedule = 0) {
   const int wanted = random_int(1000, 1999);
   std::vector<int> numbers = random_ints(n);
   for (const int index : matches) numbers[index] = wanted;
   const auto values = input(device, numbers);
   const std::string about = matches.empty()      ? "which is not there"
-                            : matches.size() > 4 ? "which is everywhere"
+                            : matches.size() > 4 ? fmt::format("which is at {} places", matches.size())
                                                  : fmt::format("which is at {}", fmt::join(matches, " and "));
-  Run run = call({.about = about}, "first_occurrence", values, n, wanted, grid.blocks, grid.block_size);
+  Run run =
+      call({.about = about, .schedule = schedule}, "first_occurrence", values, n, wanted, grid.blocks, grid.block_size);
 
   const int got = run.returned<int>();
   const int expected = matches.empty() ? -1 : matches.front();
@@ -162,6 +175,12 @@ ORDINARY(FirstOccurrence, SeveralMatches) {
 ORDINARY(FirstOccurrence, ALaterMatchIsFoundSooner) {
   finds(16, {6, 8}, {2, 4});
   finds(4096, {250, 256}, {4, 64});
+}
+
+ORDINARY(FirstOccurrence, WarpsInterruptEachOther) {
+  std::vector<int> one_for_each_warp;
+  for (int index = 5; index < 2048; index += 32) one_for_each_warp.push_back(index);
+  for (const std::uint64_t schedule : schedules) finds(2048, one_for_each_warp, {8, 256}, schedule);
 }
 
 EDGE(FirstOccurrence, NoMatch) {
@@ -246,6 +265,24 @@ ORDINARY(Histogram, AsManyThreadsAsBins) {
   counts(random_bytes(8192), {3, 256});
 }
 
+ORDINARY(Histogram, WarpsInterruptEachOther) {
+  std::vector<std::uint8_t> numbers(2048);
+  for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<std::uint8_t>(i % 64);
+  counts(numbers, {8, 256});
+  for (const std::uint64_t schedule : schedules) {
+    const auto histogram = output<unsigned>(device, bins);
+    call({.schedule = schedule}, "histogram", input(device, numbers), numbers.size(), histogram, 8, 256);
+    const std::vector<unsigned> expected = counts_of(numbers, numbers.size());
+    for (int bin = 0; bin < bins; ++bin) {
+      expect(histogram[bin] >= expected[bin], "update-lost",
+             fmt::format("bin {} counts {}, but should count {}", bin, histogram[bin], expected[bin]),
+             "The counts are right when warps run one after another, and not when they interrupt each other. Another "
+             "thread can add to a bin between your read and your store. Add with atomicAdd, which is one step.");
+    }
+    expect_equal(histogram, expected);
+  }
+}
+
 EDGE(Histogram, FewerThreadsThanBins) {
   counts(random_bytes(1009), {3, 64});
   counts(random_bytes(1009), {2, 255});
@@ -292,12 +329,12 @@ void expect_no_race(const Run& run, const std::string& kind, const std::string& 
   }
 }
 
-Run ranks(const std::vector<int>& new_scores, int places) {
+Run ranks(const std::vector<int>& new_scores, int places, std::uint64_t schedule = 0) {
   std::vector<int> all = random_ints(places, -500, 0);
   std::ranges::sort(all, std::greater());
   const auto scores = input(device, new_scores);
   const auto board = in_out(device, all);
-  Setup setup;
+  Setup setup{.schedule = schedule};
   if (on_simulator()) setup.provokes = {"race"};
   Run run = call(setup, "update_leaderboard", scores, new_scores.size(), board, places);
 
@@ -328,6 +365,8 @@ ORDINARY(Lock, WholeBlocks) {
   ranks(rising_scores(256), 8);
 }
 
+ORDINARY(Lock, WarpsInterruptEachOther) { ranks(rising_scores(130), 20, schedules[0]); }
+
 EDGE(Lock, PartialLastBlock) {
   for (const int n : {1, 3, 33, 131}) ranks(rising_scores(n), 5);
 }
@@ -339,7 +378,7 @@ EDGE(Lock, OnePlace) { ranks(random_ints(70, 1, 999), 1); }
 EDGE(Lock, NoScores) { ranks({}, 3); }
 
 TECHNIQUE(Lock, AThreadPerScoreAndFencesAroundTheBoard) {
-  const Run run = ranks(rising_scores(128), 8);
+  const Run run = ranks(rising_scores(128), 8, schedules[1]);
   expect_no_race(
       run, "missing-fence",
       "The board is right this time, but the lock is not handed over safely. Take it and free it with atomics, never "
