@@ -47,6 +47,9 @@ tasks:
       - name: look-then-exchange
         edits: [{replace: "atomicMin(first, i);", with: "while (i < *best_so_far) atomicExch(first, i);"}]
         diagnosis: later-match
+      - name: skips-elements
+        edits: [{replace: "if (values[i] == wanted)", with: "if (i % 64 != 17 && values[i] == wanted)"}]
+        diagnosis: skipped-elements
       - name: starts-at-minus-one
         edits: [{replace: "int first = n;", with: "int first = -1;"}]
         diagnosis: wrong-start
