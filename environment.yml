@@ -37,3 +37,4 @@ dependencies:
   #   report: gnuplot libxlsxwriter    handbook: doxygen    opencl: pocl oclgrind ocl-icd clhpp    mpi: openmpi
   #   the speed bonus of 07/fast-transpose and 13/fast-matmul: libcublas-dev
   #   NVIDIA's tools in the handouts: cuda-sanitizer-api cuda-gdb nsight-compute
+  # conda-forge lacks two that `grade` can use: libcsv, for --roster, and SIM (sim_c++), which finds copies.

@@ -24,6 +24,16 @@ void add_visibility(CLI::App& command, std::string& visibility) {
       ->check(CLI::IsMember({"visible", "after_due_date", "after_published"}));
 }
 
+template <class Options>
+void add_secrets(CLI::App& command, Options& options) {
+  CLI::Option* tests = command.add_option("--tests", options.tests, "Your own extra tests, which are remembered");
+  tests->type_name("DIR");
+  command.add_flag("--no-tests", options.no_tests, "Forget those tests")->excludes(tests);
+  command.add_option("--seed", options.seed, "For the input values; by default a secret one, which is remembered")
+      ->type_name("N")
+      ->check(CLI::Range(0, INT_MAX).description(""));
+}
+
 void describe_watch(CLI::App* command, WatchOptions& options) {
   command->add_option("LAB[/TASK]", options.start, "Where to begin; by default, at the first unfinished task");
   command->add_option("--device", options.device, "The simulator by default; gpu adds the hardware's opinion")
@@ -92,13 +102,13 @@ void describe_grade(CLI::App* command, GradeOptions& options) {
   };
   add("SUBMISSIONS", options.submissions, "", "From Canvas or Moodle, or a folder for each student")->required();
   add("--lab", options.labs, "LAB[/TASK]", "What was set. May be given several times")->required();
-  add("--out", options.out, "DIR", "For the results. The same one again resumes, or regrades")->required();
+  add("--out", options.out, "DIR", "For the results. The same one again resumes, regrades or adds")->required();
   CLI::Option* roster = add("--roster", options.roster, "FILE", "Your exported gradebook, to be filled in");
   add("--column", options.column, "TITLE", "Its column for these marks")->needs(roster);
   add("--overrides", options.overrides, "FILE", "Marks changed by hand; by default DIR/overrides.yaml");
-  add("--tests", options.tests, "DIR", "Your own extra tests");
-  add("--seed", options.seed, "N", "Use other input values")->check(CLI::Range(0, INT_MAX).description(""));
-  command->add_flag("--show-seed", options.show_seed, "Tell the students that seed");
+  command->add_flag("--replace", options.replace, "Forget the earlier downloads, which this one otherwise adds to");
+  add_secrets(*command, options);
+  command->add_flag("--show-seed", options.show_seed, "Tell the students the seed");
   add("--device", options.device, "", "With gpu, what passes is also run and timed on one")
       ->check(CLI::IsMember({"auto", "sim", "gpu"}));
   add("--jobs", options.jobs, "N", "Answers at a time; by default one a core")
@@ -112,7 +122,7 @@ void describe_grade(CLI::App* command, GradeOptions& options) {
 void describe_export_gradescope(CLI::App* command, ExportGradescopeOptions& options) {
   command->add_option("FILE.zip", options.file, "The file to write")->required();
   command->add_option("--lab", options.lab, "Such as 06")->type_name("LAB")->required();
-  command->add_option("--seed", options.seed, "Use other input values")->check(CLI::Range(0, INT_MAX).description(""));
+  add_secrets(*command, options);
   add_visibility(*command, options.visibility);
 }
 

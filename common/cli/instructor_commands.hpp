@@ -18,6 +18,8 @@ struct GradeOptions {
   std::string column;
   std::string overrides;
   std::string tests;
+  bool no_tests = false;
+  bool replace = false;
   std::string device = "sim";
   std::optional<int> seed;
   bool show_seed = false;
@@ -31,6 +33,8 @@ struct GradeOptions {
 struct ExportGradescopeOptions {
   std::string lab;
   std::string file;
+  std::string tests;
+  bool no_tests = false;
   std::optional<int> seed;
   std::string visibility = "visible";
 };

@@ -3,18 +3,19 @@
 
 # A feature, a Debian or Ubuntu package that it needs, and the command that tells whether the package's content is here.
 optional_packages=(
-  "sandbox   bubblewrap            have bwrap"
-  "roster    libcsv-dev            has_header csv.h"
-  "report    gnuplot-nox           have gnuplot"
-  "report    libxlsxwriter-dev     has_header xlsxwriter.h"
-  "handbook  doxygen               have doxygen"
-  "handbook  doxygen-awesome-css   has_file share/doxygen-awesome-css/doxygen-awesome.css"
-  "opencl    pocl-opencl-icd       has_file etc/OpenCL/vendors/pocl.icd"
-  "opencl    oclgrind              have oclgrind"
-  "opencl    opencl-clhpp-headers  has_header CL/opencl.hpp"
-  "opencl    ocl-icd-opencl-dev    has_library libOpenCL.so"
-  "mpi       libopenmpi-dev        has_header mpi.h mpicxx"
-  "mpi       openmpi-bin           have mpirun"
+  "sandbox     bubblewrap            have bwrap"
+  "roster      libcsv-dev            has_header csv.h"
+  "similarity  similarity-tester     have sim_c++"
+  "report      gnuplot-nox           have gnuplot"
+  "report      libxlsxwriter-dev     has_header xlsxwriter.h"
+  "handbook    doxygen               have doxygen"
+  "handbook    doxygen-awesome-css   has_file share/doxygen-awesome-css/doxygen-awesome.css"
+  "opencl      pocl-opencl-icd       has_file etc/OpenCL/vendors/pocl.icd"
+  "opencl      oclgrind              have oclgrind"
+  "opencl      opencl-clhpp-headers  has_header CL/opencl.hpp"
+  "opencl      ocl-icd-opencl-dev    has_library libOpenCL.so"
+  "mpi         libopenmpi-dev        has_header mpi.h mpicxx"
+  "mpi         openmpi-bin           have mpirun"
 )
 
 has_file() { [[ -e /$1 || -e /usr/$1 || -e ${CONDA_PREFIX:-/usr/local}/$1 ]]; }
@@ -78,6 +79,7 @@ offer_optional() {
   case ${2:-} in
     grade)
       install_optional sandbox "$consent" || true
+      install_optional similarity "$consent" || true
       if [[ " ${*:3}" == *" --roster"* ]]; then install_optional roster "$consent" || true; fi
       ;;
     report | handbook) install_optional "$2" "$consent" || true ;;

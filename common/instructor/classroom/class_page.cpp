@@ -147,15 +147,31 @@ Markup commonest_mistakes(const ClassReport& report) {
   return tag_if_any("dl.looks", markup);
 }
 
-Markup identical_files(const ClassReport& report) {
-  Markup items;
-  for (const auto& [answer, students] : report.authors) {
-    if (students.size() > 1) items += tag("li", {answer.task, ": ", links_to(report, students)});
+Markup describe_match(const ClassReport& report, const Match& match) {
+  const auto side = [&](const std::set<std::size_t>& students) {
+    return students.empty() ? Markup("the course's solution") : links_to(report, {students.begin(), students.end()});
+  };
+  Markup markup = {tag("code", match.file), ": "};
+  if (match.kind == Match::Kind::similar) {
+    markup += {fmt::format("{}% of the code of ", match.percent), side(match.students), " is in that of ",
+               side(match.others)};
+  } else {
+    markup += {match.kind == Match::Kind::identical ? "identical for " : "the same but for names and comments, for ",
+               side(match.students)};
   }
-  if (items.empty()) return items;
-  return {tag("p.dim",
-              prose("Short answers can be equal by chance. For near copies, give `sources/` to a similarity checker.")),
-          tag("ul", items)};
+  const bool shows_solution = match.kind == Match::Kind::similar && (match.students.empty() || match.others.empty());
+  if (match.with_solution && !shows_solution) markup += ", and like the course's solution";
+  return markup += tag_if_any("span.dim", match.own_tokens == 0 ? "" : " (" + counted(match.own_tokens, "token") + ")");
+}
+
+Markup similar_files(const ClassReport& report) {
+  Markup items;
+  for (const Match& match : report.copies.matches) items += tag("li", describe_match(report, match));
+  if (items.empty()) return report.copies.not_run.empty() ? tag("p.good", "None were found.") : items;
+  return {
+      tag("p.dim", prose("The starter's code is not counted, and the strongest matches come first. Short answers are "
+                         "often alike by chance, so read the files in `sources/` before you judge.")),
+      tag("ul", items)};
 }
 
 Markup students_table(const ClassReport& report, const Scheme& scheme, bool with_bonus) {
@@ -164,7 +180,8 @@ Markup students_table(const ClassReport& report, const Scheme& scheme, bool with
   if (with_bonus) head += tag("th.number", "Bonus");
   for (const Marks& row : report.rows) {
     Markup cells = {tag("td", link_to(row)), tag("td", row.student.id), number(row.score),
-                    tag("td", {name_of(row.standing), row.student.late.value_or(false) ? ",\u00A0late" : ""})};
+                    tag("td", {name_of(row.standing), row.student.late.value_or(false) ? ",\u00A0late" : "",
+                               row.student.draft && row.handed_in ? ",\u00A0draft" : ""})};
     for (const std::optional<double>& mark : row.tasks) cells += number(mark);
     if (with_bonus) cells += number(row.bonus);
     rows += tag("tr", cells);
@@ -172,13 +189,17 @@ Markup students_table(const ClassReport& report, const Scheme& scheme, bool with
   return table(head, rows);
 }
 
-Markup method(const ClassReport& report, const ClassPlan& plan, Origin platform) {
+Markup method(const ClassReport& report, const Scheme& scheme, const ClassPlan& plan, Origin platform) {
   const auto listed = [](const std::set<std::string>& names) { return join({names.begin(), names.end()}, " and "); };
   std::string text = fmt::format("A {} download, marked on the simulator with seed {}{}.", name_of(platform), plan.seed,
                                  plan.extra_tests ? " and your extra tests" : "");
   if (!report.gpus.empty()) text += " What passed also ran on: " + listed(report.gpus) + ".";
   if (!report.sandboxes.empty()) text += " Sandbox: " + listed(report.sandboxes) + ".";
   Markup markup = tag("p.dim", text + " This page is not for students.");
+  markup += tag("p.dim", {plan.extra_tests ? "To repeat a student's result without your extra tests: "
+                                           : "To repeat a student's result: ",
+                          tag("code", fmt::format("./cudalab check {} --seed {} --from DIR/sources/ID",
+                                                  join(scheme.names(), " "), plan.seed))});
   for (const std::string& notice : report.notices) markup += tag("p.warn", prose(notice));
   return markup;
 }
@@ -191,14 +212,14 @@ std::string class_page(const ClassReport& report, const Scheme& scheme, const Cl
       ;
   const Markup body = {
       tag("h1", scheme.title),
-      method(report, plan, platform),
+      method(report, scheme, plan, platform),
       figures(report, scheme),
       section("For a person's look", looks(report)),
       section("Nothing handed in", absentees(report)),
       section("Changed by hand", changed_by_hand(report)),
       section("Scores", {distribution(report.scores(), scheme.max_score()), tasks_table(report, scheme)}),
       section("Commonest mistakes", commonest_mistakes(report)),
-      section("Identical files", identical_files(report)),
+      section("Similar files", similar_files(report)),
       section("Students", students_table(report, scheme, plan.on_gpu))};
   return report::html_page("Class report: " + scheme.title, body, report::report_style().append(style));
 }

@@ -21,6 +21,7 @@ std::string describe_changes(const Marks& marks, const Override& by_hand, const 
     parts.push_back(fmt::format("{} is {}, where the grader gives {}.", id, mark_text(by_hand.tasks.at(id)),
                                 result.has_mark() && marks.handed_in ? std::to_string(result.score()) : "no mark"));
   }
+  if (by_hand.extra_credit > 0) parts.push_back("Extra credit: " + mark_text(by_hand.extra_credit) + ".");
   for (const std::string& file : by_hand.use) parts.push_back("`" + file + "` was graded.");
   if (!by_hand.reason.empty()) parts.push_back("Reason: " + by_hand.reason);
   return join(parts, " ");
@@ -41,7 +42,6 @@ void ClassReport::add(const Marks& marks, const Override& by_hand, const std::ve
     const course::Task& task = result.task;
     if (marks.handed_in && (!result.started || result.status == grader::Status::missing)) ++not_started[task.id()];
     if (!attempt.answer) continue;
-    authors[*attempt.answer].push_back(student);
     has_faults = has_faults || result.status == grader::Status::grader_error;
     if (!record.sandbox.empty()) sandboxes.insert(record.sandbox);
     if (!record.gpu.empty()) gpus.insert(record.gpu);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "instructor/classroom/copies.hpp"
 #include "instructor/classroom/marks.hpp"
 
 namespace cudalab::classroom {
@@ -21,7 +22,7 @@ struct ClassReport {
   std::map<std::size_t, std::vector<std::string>> concerns;
   std::map<std::size_t, std::string> changes;                       ///< What was set by hand.
   std::map<std::pair<std::string, std::string>, Mistake> mistakes;  ///< By task and kind.
-  std::map<AnswerId, std::vector<std::size_t>> authors;
+  Copies copies;
   std::map<std::string, int> not_started;  ///< By task.
   std::set<std::string> sandboxes;
   std::set<std::string> gpus;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "course/starter.hpp"
+#include "instructor/classroom/internals.hpp"
 #include "support/text.hpp"
 
 namespace cudalab::classroom {
@@ -35,8 +36,7 @@ bool is_the_solution(const toolchain::Source& source, const course::Task& task, 
   return unmarked(source.text) == unmarked(*solution);
 }
 
-void add_concerns(std::vector<std::string>& concerns, const Attempt& attempt, const Override& changes,
-                  const fs::path& root) {
+void add_concerns(std::vector<std::string>& concerns, const Attempt& attempt, const Override& changes) {
   const grader::TaskResult& result = attempt.record.result;
   const course::Task& task = result.task;
   if (changes.score || changes.tasks.contains(task.id())) return;  // a person has looked
@@ -58,19 +58,34 @@ void add_concerns(std::vector<std::string>& concerns, const Attempt& attempt, co
   if (!result.gpu_findings.empty())
     add("right on the simulator, but on the GPU: " + result.gpu_findings.front().message);
   if (const std::string trouble = attempt.record.gpu_trouble(); !trouble.empty()) add(first_lines(trouble, 1));
-  for (const toolchain::Source& source : attempt.handed_in.sources) {
-    if (includes_a_solution(source)) add(source.name + " tries to include a solution");
-    if (attempt.answer && is_the_solution(source, task, root))
-      add(source.name + " is a copy of the published solution");
+  if (!attempt.handed_in.earlier_download.empty()) {
+    add(fmt::format("the newest submission has no work for it, so that of `{}` counts",
+                    attempt.handed_in.earlier_download));
   }
 }
 
-}  // namespace
+/// No mark that is set by hand settles these, since the instructor may not have known of them.
+void add_suspicions(std::vector<std::string>& concerns, const Submission& submission, const course::Task& task,
+                    const fs::path& root) {
+  const auto add = [&](const std::string& what) {
+    const std::string sentence = task.id() + ": " + what + ".";
+    if (std::ranges::count(concerns, sentence) == 0) concerns.push_back(sentence);
+  };
+  for (const std::string& file : task.files) {
+    for (const toolchain::Source& source : submission.versions_of(task, file)) {
+      if (includes_a_solution(source)) add(source.shown + " tries to include a solution");
+      if (is_the_solution(source, task, root)) add(source.shown + " is a copy of the published solution");
+      if (const std::string places = internals_named_in(source); !places.empty()) {
+        add("it may reach for the simulator's internals, with " + places + ". This changed no mark");
+      }
+    }
+  }
+}
 
-std::vector<std::string> concerns_about(const Submission& submission, const Override& changes,
-                                        const std::vector<Attempt>& attempts, const fs::path& root) {
-  if (!submission.upload || changes.score) return {};
-  const Upload& upload = *submission.upload;
+std::vector<std::string> concerns_about_marks(const Submission& submission, const Override& changes,
+                                              const std::vector<Attempt>& attempts) {
+  if (changes.score) return {};
+  const Upload& upload = *submission.upload();
   if (!upload.refusal().empty()) return {fmt::format("Refused: {}.", upload.refusal())};
 
   const auto in_state = [&](State state) -> std::size_t {
@@ -81,8 +96,24 @@ std::vector<std::string> concerns_about(const Submission& submission, const Over
     return {names.empty() ? "The submission is empty." : "No task's file was found among: " + join(names, ", ") + "."};
   }
   std::vector<std::string> concerns;
-  for (const Attempt& attempt : attempts) add_concerns(concerns, attempt, changes, root);
+  for (const Attempt& attempt : attempts) add_concerns(concerns, attempt, changes);
   if (!upload.unreadable().empty() && in_state(State::doubt) == 0) concerns.push_back(upload.unreadable() + ".");
+  return concerns;
+}
+
+}  // namespace
+
+std::vector<std::string> concerns_about(const Submission& submission, const Override& changes,
+                                        const std::vector<Attempt>& attempts, const fs::path& root) {
+  if (submission.deliveries.empty()) return {};
+  std::vector<std::string> concerns = concerns_about_marks(submission, changes, attempts);
+  if (submission.student.draft && !changes.score) {
+    concerns.emplace_back("Moodle says that this is a draft, which was not submitted. It was graded as it is.");
+  }
+  if (submission.deliveries.back().is_addition && changes.sets_marks()) {
+    concerns.emplace_back("This download has new work, but your overrides still set marks. Check that they still fit.");
+  }
+  for (const Attempt& attempt : attempts) add_suspicions(concerns, submission, attempt.record.result.task, root);
   return concerns;
 }
 

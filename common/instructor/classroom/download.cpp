@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "instructor/classroom/layout.hpp"
 #include "instructor/classroom/words.hpp"
@@ -13,17 +14,48 @@ namespace {
 
 constexpr std::size_t most_strays = 100;
 
-using ById = std::map<std::string, Submission>;
+/// Whose work a delivery is: one student's, or that of each member of a group.
+class Enrolment {
+ public:
+  Enrolment(const Roster* roster, const Deliveries& deliveries) : roster_(roster) {
+    const auto is_group = [&](const Delivery& delivery) { return !members(delivery).empty(); };
+    by_groups_ = roster != nullptr && (roster->is_for_groups() || std::ranges::any_of(deliveries, is_group));
+  }
 
-/// The roster knows a student's real name, and the download whether they were late.
-Student as_enrolled(Student student, const Roster* roster, Origin platform) {
-  const Student* enrolled = roster == nullptr ? nullptr : roster->find(student.id, platform == Origin::plain);
-  if (enrolled == nullptr) return student;
-  Student known = *enrolled;
-  if (known.name.empty()) known.name = student.name;
-  if (student.late) known.late = student.late;
-  return known;
-}
+  std::vector<Student> students_of(const Delivery& delivery) const {
+    Student sender = delivery.sender;
+    if (roster_ == nullptr) return {sender};
+    if (std::vector<Student> group = members(delivery); !group.empty()) return group;
+    const Student* enrolled = roster_->find(sender.id, delivery.platform == Origin::plain);
+    // A group's id may equal a participant's by chance.
+    if (by_groups_ && delivery.platform == Origin::moodle && (enrolled == nullptr || !is_named(sender, *enrolled))) {
+      sender.id.insert(0, "group-");
+      return {sender};
+    }
+    if (enrolled == nullptr) return {sender};
+    // The roster knows a student's real name, and the download whether they were late.
+    Student known = *enrolled;
+    if (known.name.empty()) known.name = sender.name;
+    if (sender.late) known.late = sender.late;
+    if (delivery.platform == Origin::moodle) known.group = roster_->group_in_name(known, sender.name);
+    return {known};
+  }
+
+ private:
+  static bool is_named(const Student& sender, const Student& enrolled) {
+    return contains(folder_key(sender.name), enrolled.name.empty() ? "Participant" : folder_key(enrolled.name));
+  }
+
+  std::vector<Student> members(const Delivery& delivery) const {
+    if (delivery.platform != Origin::moodle) return {};
+    const Student* namesake = roster_->find(delivery.sender.id, false);
+    if (namesake != nullptr && folder_key(namesake->name) == folder_key(delivery.sender.name)) return {};
+    return roster_->members_of(delivery.sender.name);
+  }
+
+  const Roster* roster_;
+  bool by_groups_ = false;
+};
 
 void note_stray(const Entry& entry, std::vector<std::string>& strays) {
   const bool says_nothing = entry.kind == Entry::Kind::folder || std::ranges::any_of(entry.steps, is_litter);
@@ -32,54 +64,127 @@ void note_stray(const Entry& entry, std::vector<std::string>& strays) {
                                entry.climbs_out() ? "climbs out of the download, and was refused" : "is no student's"));
 }
 
-void add_absentees(ById& by_id, const Roster& roster, Origin platform) {
-  if (std::ranges::none_of(by_id, [](const auto& item) { return item.second.student.in_roster; })) {
-    throw SetupError(fmt::format(
-        "no submission belongs to anybody in the roster. The download ({}) has ids like `{}`, and the roster ({}) "
-        "like `{}`",
-        name_of(platform), by_id.begin()->first, name_of(roster.platform()), roster.students().front().id));
+/// Ids of the two platforms can be equal by chance.
+bool clash(Origin first, Origin second) { return first != second && first != Origin::plain && second != Origin::plain; }
+
+void check_platforms(Origin platform, const Roster* roster, const Deliveries& earlier) {
+  const Origin rosters = roster == nullptr ? Origin::plain : roster->platform();
+  if (clash(platform, rosters)) {
+    throw SetupError(
+        fmt::format("the download is from {}, but the roster is from {}", name_of(platform), name_of(rosters)));
   }
-  for (Student student : roster.students()) {
+  for (const Delivery& delivery : earlier) {
+    if (!clash(delivery.platform, platform) && !clash(delivery.platform, rosters)) continue;
+    throw SetupError(
+        fmt::format("these results hold a download from {}, whose ids mean other people. Give --out another folder, or "
+                    "say --replace",
+                    name_of(delivery.platform)));
+  }
+}
+
+Deliveries sift_download(const fs::path& download, const Layout& layout, const Assignment& assignment,
+                         const Roster* roster, const fs::path& spool, std::vector<std::string>& strays) {
+  Deliveries deliveries;
+  std::map<std::string, std::size_t> by_id;
+  for_each_entry(download, [&](const Entry& entry) {
+    const std::optional<Ownership> owner = layout.owner_of(entry);
+    if (!owner) {
+      note_stray(entry, strays);
+      return layout.encloses(entry) || std::ranges::none_of(entry.steps, is_litter);
+    }
+    // One student may have two plain folders, such as one under a login and one under an id.
+    const Student* enrolled =
+        roster != nullptr && layout.platform() == Origin::plain ? roster->find(owner->student.id, true) : nullptr;
+    const auto [slot, is_new] = by_id.emplace(enrolled == nullptr ? owner->student.id : enrolled->id, by_id.size());
+    if (is_new) {
+      deliveries.push_back({fs::canonical(download), layout.platform(), owner->student,
+                            Upload(assignment, spool / std::to_string(slot->second))});
+    }
+    return deliveries[slot->second].upload.add(entry, owner->place);
+  });
+  if (!deliveries.empty()) return deliveries;
+  throw SetupError(fmt::format(
+      "{} holds no submissions. Expected a download from Canvas or Moodle, or a folder or an archive for each student",
+      display_path(download)));
+}
+
+void check_someone_is_enrolled(const Deliveries& arrivals, const Roster& roster) {
+  const Enrolment enrolment(&roster, arrivals);
+  const auto is_enrolled = [&](const Delivery& delivery) { return enrolment.students_of(delivery).front().in_roster; };
+  if (std::ranges::any_of(arrivals, is_enrolled)) return;
+  const Delivery& example = arrivals.front();
+  throw SetupError(fmt::format(
+      "no submission belongs to anybody in the roster. The download ({}) has ids like `{}` (`{}`), and the roster ({}) "
+      "like `{}`",
+      name_of(example.platform), example.sender.id, example.sender.name, name_of(roster.platform()),
+      roster.students().front().id));
+}
+
+std::vector<Submission> join_with_roster(const Deliveries& deliveries, const Roster* roster) {
+  const Enrolment enrolment(roster, deliveries);
+  std::map<std::string, Submission> by_id;
+  for (const Delivery& delivery : deliveries) {
+    for (const Student& student : enrolment.students_of(delivery)) {
+      by_id[student.id].student = student;
+      by_id[student.id].deliveries.push_back(delivery);
+    }
+  }
+  for (Student student : roster == nullptr ? std::vector<Student>() : roster->students()) {
     student.late.reset();
-    by_id.try_emplace(student.id, Submission{student, {}});
+    by_id.try_emplace(student.id, Submission{student});
   }
+  std::vector<Submission> submissions;
+  submissions.reserve(by_id.size());
+  for (auto& [id, submission] : by_id) submissions.push_back(std::move(submission));
+  std::ranges::stable_sort(submissions, {}, [](const Submission& one) { return lower_case(one.student.name); });
+  return submissions;
 }
 
 }  // namespace
 
-Download read_download(const fs::path& download, const Assignment& assignment, const Roster* roster,
-                       const fs::path& spool) try {
-  const Layout layout(download, assignment, roster);
-  Download found{layout.platform(), {}, {}};
-  // Ids of the two platforms can be equal by chance.
-  if (roster != nullptr && found.platform != roster->platform() && found.platform != Origin::plain &&
-      roster->platform() != Origin::plain) {
-    throw SetupError(fmt::format("the download is from {}, but the roster is from {}", name_of(found.platform),
-                                 name_of(roster->platform())));
-  }
-
-  ById by_id;
-  for_each_entry(download, [&](const Entry& entry) {
-    const std::optional<Ownership> owner = layout.owner_of(entry);
-    if (!owner) {
-      note_stray(entry, found.strays);
-      return layout.encloses(entry) || std::ranges::none_of(entry.steps, is_litter);
+HandedIn Submission::files_for(const course::Task& task, const std::vector<std::string>& chosen) const {
+  using State = HandedIn::State;
+  std::optional<HandedIn> no_work;
+  std::set<fs::path> searched;
+  for (auto delivery = deliveries.rbegin(); delivery != deliveries.rend(); ++delivery) {
+    const std::string download = printable(delivery->download.filename().string());
+    if (!delivery->upload.was_searched_for(task)) {
+      if (searched.contains(delivery->download)) continue;
+      return {
+          State::doubt, {}, fmt::format("`{}` was read before this task was set, and must be graded again", download)};
     }
-    const Student student = as_enrolled(owner->student, roster, found.platform);
-    Submission& submission = by_id.try_emplace(student.id, Submission{student, {}}).first->second;
-    if (!submission.upload) submission.upload.emplace(assignment, spool / std::to_string(by_id.size()));
-    return submission.upload->add(entry, owner->place);
-  });
-  if (by_id.empty()) {
-    throw SetupError(
-        fmt::format("{} holds no submissions. Expected a download from Canvas or Moodle, or a folder or an archive for "
-                    "each student",
-                    display_path(download)));
+    searched.insert(delivery->download);
+    HandedIn handed_in = pick_files(delivery->upload, task, chosen);
+    if (handed_in.state != State::nothing && handed_in.state != State::starter) {
+      if (no_work) handed_in.earlier_download = download;
+      return handed_in;
+    }
+    if (!no_work) no_work = std::move(handed_in);
   }
-  if (roster != nullptr) add_absentees(by_id, *roster, found.platform);
+  return no_work.value_or(HandedIn{.reason = "nothing was handed in"});
+}
 
-  for (auto& [id, submission] : by_id) found.submissions.push_back(std::move(submission));
-  std::ranges::stable_sort(found.submissions, {}, [](const Submission& one) { return lower_case(one.student.name); });
+std::vector<toolchain::Source> Submission::versions_of(const course::Task& task, const std::string& file) const {
+  std::vector<toolchain::Source> versions;
+  for (const Delivery& delivery : deliveries) {
+    for (const Candidate& candidate : delivery.upload.candidates()) {
+      toolchain::Source source = toolchain::read_source(candidate.copy, file, shown_place({candidate.place.back()}));
+      const Likeness likeness = delivery.upload.assignment().likeness(task, file, candidate.place, source.text);
+      if (source.refusal.empty() && likeness != Likeness::none) versions.push_back(std::move(source));
+    }
+  }
+  return versions;
+}
+
+Download read_download(const fs::path& download, const Assignment& assignment, const Roster* roster,
+                       const fs::path& spool, Deliveries earlier) try {
+  const Layout layout(download, assignment, roster);
+  check_platforms(layout.platform(), roster, earlier);
+  Download found{layout.platform(), std::move(earlier)};
+  const Deliveries arrivals = sift_download(download, layout, assignment, roster, spool, found.strays);
+  if (roster != nullptr) check_someone_is_enrolled(arrivals, *roster);
+  add_deliveries(found.deliveries, arrivals);
+  found.submissions = join_with_roster(found.deliveries, roster);
   return found;
 } catch (const Unreadable& error) {
   throw SetupError(fmt::format("{} is not a folder or a whole archive ({}). If it was downloaded, download it again",

@@ -85,6 +85,16 @@ void build_autograder(const toolchain::Toolchain& toolchain, const Paths& files,
   run_compiler(link);
 }
 
+void copy_visible(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to);
+  for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+    const fs::path name = entry.path().filename();
+    if (name.string().starts_with('.')) continue;
+    if (entry.is_directory()) copy_visible(entry, to / name);
+    if (entry.is_regular_file()) fs::copy_file(entry, to / name);
+  }
+}
+
 /// A wrong test would cost the whole class its marks.
 void try_on_solution(const grader::Grading& grading, const course::Task& task) {
   if (!fs::exists(grading.root / "solutions" / task.lab / task.file())) return;
@@ -124,6 +134,15 @@ void build_extra_tests(const grader::Grading& grading, const std::vector<course:
   trial.toolchain.gpu.reset();
   run_in_parallel(tasks.size(), usable_cores(), [&](std::size_t index) { try_on_solution(trial, tasks[index]); });
   replace_file(into / "key", key);  // last, since it marks the rest as whole
+}
+
+void keep_extra_tests(const fs::path& extra, const fs::path& kept) {
+  if (fs::exists(kept) && fingerprint_of_files(extra) == fingerprint_of_files(kept)) return;
+  const fs::path copy = kept.string() + ".new";
+  fs::remove_all(copy);
+  copy_visible(extra, copy);
+  fs::remove_all(kept);
+  fs::rename(copy, kept);
 }
 
 }  // namespace cudalab::classroom

@@ -11,4 +11,7 @@ namespace cudalab::classroom {
 void build_extra_tests(const grader::Grading& grading, const std::vector<course::Task>& tasks, const fs::path& extra,
                        const fs::path& into);
 
+/// Replaces the folder `kept` with a copy of `extra`, without its hidden files.
+void keep_extra_tests(const fs::path& extra, const fs::path& kept);
+
 }  // namespace cudalab::classroom

@@ -90,6 +90,10 @@ Markup overview(const Scheme& scheme, const Marks& marks, const Override& change
                                   changes.tasks.contains(task.id()) ? overridden : report::html_state(result),
                                   out_of(marks.tasks[index], task.max_score()));
   }
+  if (changes.extra_credit > 0) {
+    rows += tag("tr",
+                {tag("td", "Extra credit"), tag("td", overridden), tag("td.number", mark_text(changes.extra_credit))});
+  }
   rows += tag("tr", {tag("th", "Score"), tag("td", changes.score ? overridden : Markup()),
                      tag("th.number", out_of(marks.score, scheme.max_score()))});
   if (marks.bonus.value_or(0) > 0) {
@@ -100,13 +104,9 @@ Markup overview(const Scheme& scheme, const Marks& marks, const Override& change
 }
 
 Markup how_to_repeat(const FeedbackSetting& setting) {
-  std::vector<std::string> names = setting.scheme.selection.named_alone;
-  for (const course::Task& task : setting.scheme.tasks()) {
-    const std::string lab = task.lab.substr(0, 2);
-    if (std::ranges::count(names, task.id()) + std::ranges::count(names, lab) == 0) names.push_back(lab);
-  }
   const std::string seed = setting.shows_seed ? fmt::format(" --seed {}", setting.plan.seed) : "";
-  return tag("p.dim", {"To check your files yourself: ", tag("code", "./cudalab check " + join(names, " ") + seed), ".",
+  return tag("p.dim", {"To check your files yourself: ",
+                       tag("code", "./cudalab check " + join(setting.scheme.names(), " ") + seed), ".",
                        setting.shows_seed ? "" : " The marks here come from the same cases, with other input values.",
                        setting.plan.extra_tests ? " Your instructor added tests of their own." : ""});
 }
@@ -121,7 +121,8 @@ std::string feedback_page(const FeedbackSetting& setting, const Marks& marks, co
   const Student& student = marks.student;
   Markup body = {tag("h1", setting.scheme.title),
                  tag("p", {student.name, " ", tag("span.dim", student.name == student.id ? "" : student.id), " ",
-                           student.late.value_or(false) ? report::html_chip("warn", "late") : Markup()}),
+                           student.late.value_or(false) ? report::html_chip("warn", "late") : Markup(),
+                           tag_if_any("span.dim", student.group.empty() ? "" : " Handed in by " + student.group)}),
                  overview(setting.scheme, marks, changes, attempts), how_to_repeat(setting)};
   for (const Attempt& attempt : attempts) {
     const grader::TaskResult& result = attempt.record.result;

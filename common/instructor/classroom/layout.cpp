@@ -60,16 +60,18 @@ std::vector<CanvasName> canvas_readings(const std::string& name) {
   return readings;
 }
 
-/// `NAME_ID_assignsubmission_PLUGIN`, then perhaps `_` or `_FILE`.
+/// `NAME_ID_assignsubmission_PLUGIN`, then perhaps `_` or `_FILE`. The group of those who are in no group has no ID.
 std::optional<Ownership> moodle_owner(const std::string& name) {
   constexpr std::string_view marker = "_assignsubmission_";
   const std::size_t at = name.find(marker);
-  const std::size_t before = at == std::string::npos || at == 0 ? std::string::npos : name.rfind('_', at - 1);
-  if (before == std::string::npos) return std::nullopt;
-  Ownership owner{{.id = name.substr(before + 1, at - before - 1), .name = name.substr(0, before)}, {}};
+  if (at == std::string::npos || at == 0) return std::nullopt;
+  const std::size_t before = name.rfind('_', at - 1);
+  const bool has_id = before != std::string::npos;
+  const std::string sender = name.substr(0, has_id ? before : at);
+  Ownership owner{{.id = has_id ? name.substr(before + 1, at - before - 1) : sender, .name = sender}, {}};
   const std::size_t file = name.find('_', at + marker.size());
   if (file != std::string::npos && file + 1 < name.size()) owner.place = {name.substr(file + 1)};
-  return is_digits(owner.student.id) ? std::optional(owner) : std::nullopt;
+  return !has_id || is_digits(owner.student.id) ? std::optional(owner) : std::nullopt;
 }
 
 /// How long Canvas's attachment ids mostly are here, or nothing if these are not Canvas's names.

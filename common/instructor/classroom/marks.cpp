@@ -14,8 +14,8 @@ namespace {
 Standing standing_of(const Submission& submission, const Marks& marks, bool by_hand) {
   if (submission.student.excused) return Standing::excused;
   if (marks.score) return by_hand ? Standing::overridden : Standing::graded;
-  if (!submission.upload) return Standing::missing;
-  return submission.upload->refusal().empty() ? Standing::unmarked : Standing::refused;
+  if (submission.deliveries.empty()) return Standing::missing;
+  return submission.upload()->refusal().empty() ? Standing::unmarked : Standing::refused;
 }
 
 /// Blank if some answer could not be timed.
@@ -43,6 +43,15 @@ int Scheme::max_score() const {
   return total;
 }
 
+std::vector<std::string> Scheme::names() const {
+  std::vector<std::string> names = selection.named_alone;
+  for (const course::Task& task : tasks()) {
+    const std::string lab = task.lab.substr(0, 2);
+    if (std::ranges::count(names, task.id()) + std::ranges::count(names, lab) == 0) names.push_back(lab);
+  }
+  return names;
+}
+
 std::string_view name_of(Standing standing) {
   constexpr std::array<std::string_view, 6> names = {"graded",  "overridden", "unmarked",
                                                      "refused", "missing",    "excused"};
@@ -53,8 +62,7 @@ std::vector<Attempt> find_attempts(const Submission& submission, const Scheme& s
                                    const ClassPlan& plan, const Store& store) {
   std::vector<Attempt> attempts;
   for (const course::Task& task : scheme.tasks()) {
-    Attempt& attempt = attempts.emplace_back(Attempt{{.reason = "nothing was handed in"}});
-    if (submission.upload) attempt.handed_in = pick_files(*submission.upload, task, changes.use);
+    Attempt& attempt = attempts.emplace_back(Attempt{submission.files_for(task, changes.use)});
     grader::TaskResult& result = attempt.record.result;
     if (attempt.handed_in.needs_running()) {
       attempt.answer = store.add_answer(task, attempt.handed_in.sources);
@@ -63,6 +71,9 @@ std::vector<Attempt> find_attempts(const Submission& submission, const Scheme& s
       attempt.record = is_final ? *record : StoredResult{grader::grader_error(task, "it has not been graded yet")};
     } else {
       result = result_without_running(task, attempt.handed_in);
+    }
+    if (!attempt.handed_in.earlier_download.empty()) {
+      result.notes.emplace_back("Your newest submission has no work for this task, so your earlier one was used.");
     }
     // Students with the same text share a record, but each had their own repairs.
     for (const toolchain::Source& source : attempt.handed_in.sources) {
@@ -74,7 +85,7 @@ std::vector<Attempt> find_attempts(const Submission& submission, const Scheme& s
 
 Marks add_up(const Submission& submission, const Scheme& scheme, const Override& changes,
              const std::vector<Attempt>& attempts) {
-  Marks marks{.student = submission.student, .score = 0, .handed_in = submission.upload.has_value()};
+  Marks marks{.student = submission.student, .score = 0, .handed_in = !submission.deliveries.empty()};
   for (const Attempt& attempt : attempts) {
     const grader::TaskResult& result = attempt.record.result;
     std::optional<double>& mark = marks.tasks.emplace_back();
@@ -85,7 +96,8 @@ Marks add_up(const Submission& submission, const Scheme& scheme, const Override&
   }
   if (marks.handed_in && marks.score) marks.bonus = bonus_of(attempts);
   if (changes.score) marks.score = changes.score;
-  marks.standing = standing_of(submission, marks, changes.score || !changes.tasks.empty());
+  if (marks.score) *marks.score += changes.extra_credit;
+  marks.standing = standing_of(submission, marks, changes.sets_marks() || changes.extra_credit > 0);
   return marks;
 }
 

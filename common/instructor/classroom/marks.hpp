@@ -20,6 +20,8 @@ struct Scheme {
   /// A required task counts towards the score, and so does one that was asked for by name.
   bool counts(const course::Task& task) const;
   int max_score() const;
+  /// As `check` takes them.
+  std::vector<std::string> names() const;
 };
 
 /// One student's work on one task, and what came of it.

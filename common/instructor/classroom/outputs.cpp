@@ -29,6 +29,32 @@ void write_starters(const fs::path& folder, const GradedClass& graded) {
   }
 }
 
+void add_notices_about(const Download& download, const Roster* roster, std::vector<std::string>& notices) {
+  std::vector<std::string> first, again;
+  std::size_t unchanged = 0;
+  for (const auto& [student, deliveries] : download.submissions) {
+    if (deliveries.empty()) continue;
+    if (deliveries.back().is_addition) {
+      (deliveries.size() == 1 ? first : again).push_back(student.id);
+    } else {
+      ++unchanged;
+    }
+  }
+  if (!first.empty() || !again.empty()) {
+    notices.push_back(fmt::format("This download adds {} to the results. Unchanged: {}.",
+                                  counted(first.size(), "student"), counted(unchanged, "student")));
+  }
+  if (!again.empty()) {
+    notices.push_back(fmt::format("It has newer work, which now counts, from: {}.", shortened(join(again, ", "), 400)));
+  }
+  if (download.platform == Origin::moodle && (roster == nullptr || !roster->shows_drafts())) {
+    notices.emplace_back(
+        "Not run: the search for drafts, which Moodle's download includes. It needs the grading worksheet, in English, "
+        "as --roster.");
+  }
+  for (const std::string& stray : download.strays) notices.push_back(stray + ".");
+}
+
 void write_gradebook(const fs::path& file, const Roster& roster, int max_score, ClassReport& report) {
   std::map<std::string, double> scores;
   for (const Marks& row : report.rows) {
@@ -58,7 +84,7 @@ ClassReport write_outputs(const GradedClass& graded, const ResultsFolder& folder
       concerns.emplace_back("Not in the roster, so the gradebook has no mark for this submission.");
     }
     report.add(marks, changes, attempts, concerns);
-    if (!submission.upload) continue;
+    if (submission.deliveries.empty()) continue;
     const std::string name = file_name_for(submission.student);
     write_file(draft / "feedback" / (name + ".html"), feedback_page(setting, marks, changes, attempts));
     write_sources(draft / "sources" / name, attempts);
@@ -66,7 +92,12 @@ ClassReport write_outputs(const GradedClass& graded, const ResultsFolder& folder
   write_starters(draft / "starters", graded);
 
   report.notices = graded.notices;
-  for (const std::string& stray : graded.download.strays) report.notices.push_back(stray + ".");
+  add_notices_about(graded.download, graded.roster, report.notices);
+  report.copies = find_copies(graded.download.submissions, graded.assignment, graded.course.root());
+  if (!report.copies.not_run.empty()) {
+    report.notices.push_back(
+        fmt::format("Not run: the search for copies that are not identical. {}.", report.copies.not_run));
+  }
   if (report.sandboxes.contains(sandbox::Sandbox().name())) {
     report.notices.emplace_back("Students' code ran with no sandbox, and could read or change anything that you can.");
   }

@@ -12,6 +12,7 @@ namespace cudalab::classroom {
 struct GradedClass {
   const course::Course& course;
   const Scheme& scheme;
+  const Assignment& assignment;
   const Download& download;
   const Roster* roster;  ///< May be null.
   const Overrides& overrides;

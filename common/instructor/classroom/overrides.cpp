@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "course/yaml.hpp"
 #include "instructor/classroom/words.hpp"
@@ -11,46 +12,55 @@
 namespace cudalab::classroom {
 namespace {
 
-double read_mark(const course::YamlValue& value) {
+/// `what` is such as "`score` of 102".
+double read_mark(const course::YamlValue& value, const std::string& what, int most) {
   const std::optional<double> mark = parse_mark(value.text());
-  if (!mark) value.refuse(fmt::format("`{}` is not a mark. Write one like 8 or 7.5", value.text()));
-  return *mark;
+  if (!mark) {
+    value.refuse(
+        fmt::format("{}: `{}` is not a mark. Write one like 8 or 7.5, with the digits 0 to 9", what, value.text()));
+  }
+  if (*mark <= most) return *mark;
+  value.refuse(fmt::format("{}: {} is over the maximum of {} points. Give points beyond full marks as `extra_credit`",
+                           what, value.text(), most));
 }
 
 std::string read_choice(const course::YamlValue& value, const Submission& submission) {
-  std::vector<std::string> places;
-  if (submission.upload) {
-    for (const Candidate& candidate : submission.upload->candidates()) places.push_back(shown_place(candidate.place));
+  std::set<std::string> places;
+  for (const Delivery& delivery : submission.deliveries) {
+    for (const Candidate& candidate : delivery.upload.candidates()) places.insert(shown_place(candidate.place));
   }
-  if (std::ranges::count(places, value.text()) > 0) return value.text();
-  value.refuse(fmt::format("this student has no file `{}`. There are: {}", value.text(), join(places, ", ")));
+  if (places.contains(value.text())) return value.text();
+  value.refuse(fmt::format("this student has no file `{}`. There are: {}", value.text(),
+                           join({places.begin(), places.end()}, ", ")));
 }
 
-void read_task_mark(Override& changes, const std::string& key, const course::YamlValue& value,
-                    const std::vector<course::Task>& tasks) {
+const course::Task& task_named(const std::string& key, const course::YamlValue& value,
+                               const std::vector<course::Task>& tasks) {
   std::vector<std::string> ids;
   for (const course::Task& task : tasks) {
+    if (task.id() == key) return task;
     ids.push_back(task.id());
-    if (task.id() != key) continue;
-    changes.tasks[key] = read_mark(value);
-    if (changes.tasks[key] <= task.max_score()) return;
-    value.refuse(fmt::format("{} has only {} points. For extra credit, set `score`", key, task.max_score()));
   }
-  value.refuse(fmt::format("`{}` is none of: score, use, reason, {}", key, join(ids, ", ")));
+  value.refuse(fmt::format("`{}` is none of: score, extra_credit, use, reason, {}", key, join(ids, ", ")));
 }
 
-Override read_override(const course::YamlValue& entry, const std::vector<course::Task>& tasks,
+Override read_override(const course::YamlValue& entry, const std::vector<course::Task>& tasks, int max_score,
                        const Submission& submission) {
+  const Student& student = submission.student;
+  const std::string who = student.name == student.id ? student.id : fmt::format("{} ({})", student.name, student.id);
   Override changes;
   for (const auto& [key, value] : entry.entries()) {
+    const std::string what = fmt::format("`{}` of {}", key, who);
     if (key == "score") {
-      changes.score = read_mark(value);
+      changes.score = read_mark(value, what, max_score);
+    } else if (key == "extra_credit") {
+      changes.extra_credit = read_mark(value, what, max_score);
     } else if (key == "reason") {
       changes.reason = value.text_or("");
     } else if (key == "use") {
       for (const course::YamlValue& item : value.items()) changes.use.push_back(read_choice(item, submission));
     } else {
-      read_task_mark(changes, key, value, tasks);
+      changes.tasks[key] = read_mark(value, what, task_named(key, value, tasks).max_score());
     }
   }
   return changes;
@@ -62,7 +72,8 @@ Override override_of(const Overrides& overrides, const Student& student) {
   return overrides.contains(student.id) ? overrides.at(student.id) : Override{};
 }
 
-Overrides read_overrides(const fs::path& file, const std::vector<course::Task>& tasks, const Download& download) {
+Overrides read_overrides(const fs::path& file, const std::vector<course::Task>& tasks, int max_score,
+                         const Download& download) {
   const course::YamlValue top = course::YamlValue::read(file, 1);
   top.allow_keys({"format", "students"});
   Overrides overrides;
@@ -72,7 +83,7 @@ Overrides read_overrides(const fs::path& file, const std::vector<course::Task>& 
     if (found == download.submissions.end()) {
       entry.refuse(fmt::format("no student has the id `{}`. Take it from the first column of grades.csv", id));
     }
-    if (!overrides.emplace(id, read_override(entry, tasks, *found)).second) {
+    if (!overrides.emplace(id, read_override(entry, tasks, max_score, *found)).second) {
       entry.refuse(fmt::format("the student `{}` is listed twice. Put all their changes in one place", id));
     }
   }
@@ -86,6 +97,7 @@ students:
 #  "12345":  # the id in grades.csv. Each line under it is optional
 #    {}: 2.5  # one task's mark
 #    score: 8  # the whole score, whatever the tasks add up to
+#    extra_credit: 1  # added to the score, which may then pass the maximum
 #    use: ["final/{}"]  # the file to grade, where report.html names several
 #    reason: The student's page shows this.
 )",

@@ -13,9 +13,8 @@ std::size_t find_pending(ClassPlan& plan, const Store& store, const Download& do
                          const std::vector<course::Task>& tasks, const Overrides& overrides) {
   std::set<AnswerId> seen;
   for (const Submission& submission : download.submissions) {
-    if (!submission.upload) continue;
     for (const course::Task& task : tasks) {
-      const HandedIn handed_in = pick_files(*submission.upload, task, override_of(overrides, submission.student).use);
+      const HandedIn handed_in = submission.files_for(task, override_of(overrides, submission.student).use);
       if (!handed_in.needs_running()) continue;
       const AnswerId id = store.add_answer(task, handed_in.sources);
       if (!seen.insert(id).second) continue;

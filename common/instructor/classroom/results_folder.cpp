@@ -78,6 +78,18 @@ ResultsFolder::~ResultsFolder() {
   fs::remove_all(store_.folder() / "run", ignored);
 }
 
+void ResultsFolder::check_no_mark_is_lost(const std::set<std::string>& pages) const {
+  if (fs::exists(deliveries() / "index.json")) return;
+  std::error_code no_pages;
+  for (const fs::directory_entry& page : fs::directory_iterator(path_ / "feedback", no_pages)) {
+    if (page.path().extension() != ".html" || pages.contains(page.path().stem())) continue;
+    throw SetupError(fmt::format(
+        "{} has marks for students who are not in this download, such as {}, but not their files. Grade the first "
+        "download once more, and then this one. To drop those marks, say --replace",
+        display_path(path_), page.path().stem().string()));
+  }
+}
+
 std::optional<fs::path> ResultsFolder::rescue_edits() const {
   const std::optional<std::string> present = try_read_file(path_ / "grades.csv");
   if (!present || contains(try_read_file(store_.folder() / "written").value_or(""), fingerprint(*present))) return {};

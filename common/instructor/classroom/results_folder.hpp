@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,11 +26,17 @@ class ResultsFolder {
 
   const fs::path& path() const { return path_; }
   const Store& store() const { return store_; }
+  /// The work of every download so far.
+  fs::path deliveries() const { return store_.folder() / "submissions"; }
+  /// A copy of what `--tests` last named.
+  fs::path extra_tests() const { return store_.folder() / "tests"; }
   /// For files that only this run needs.
   fs::path spool() const { return store_.folder() / "run/spool"; }
   /// Where the outputs are written, until they are complete.
   fs::path draft() const { return store_.folder() / "run/draft"; }
 
+  /// The first release kept no work. Throws SetupError if it marked a student whose page is not among `pages`.
+  void check_no_mark_is_lost(const std::set<std::string>& pages) const;
   /// Saves a copy of grades.csv if somebody has changed it since it was written. Returns the copy's path.
   std::optional<fs::path> rescue_edits() const;
   /// Replaces the last run's outputs with the draft's.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "instructor/classroom/words.hpp"
 #include "support/error.hpp"
@@ -39,7 +40,7 @@ std::size_t filled_cells(const SheetRow& row) {
 
 }  // namespace
 
-Roster::Roster(const fs::path& file, const std::string& column, const course::Lab& lab)
+Roster::Roster(const fs::path& file, const std::string& column, const Subject& subject)
     : file_(display_path(file)), text_(read_sheet_text(file)) {
   // The separator is the one under which a header appears.
   std::optional<RosterColumns> columns;
@@ -57,7 +58,7 @@ Roster::Roster(const fs::path& file, const std::string& column, const course::La
   }
   columns_ = *columns;
   try {
-    choose_mark_column(columns_, rows_, column, lab);
+    choose_mark_column(columns_, rows_, column, subject);
   } catch (const SetupError& error) {
     refuse(rows_[columns_.header], error.what());
   }
@@ -71,11 +72,15 @@ void Roster::refuse(const SheetRow& row, const std::string& cause) const {
 
 void Roster::read_points_possible(const SheetRow& row, std::size_t column) {
   if (row[column].empty()) return;
-  points_possible_ = parse_mark(row[column]);
-  if (!points_possible_) {
-    refuse(row, fmt::format("full marks are given as `{}`. Write them like 100 or 12.5", row[column]));
+  const std::optional<double> points = parse_mark(row[column]);
+  const std::string given =
+      fmt::format("full marks are given as `{}` under `{}`", row[column], rows_[columns_.header][column]);
+  if (!points) refuse(row, given + ". Write them like 100 or 12.5, with the digits 0 to 9");
+  if (points == 0) refuse(row, given + ", so any mark would be over the maximum. Give the assignment points");
+  if (points_possible_ && points != points_possible_) {
+    refuse(row, fmt::format("{}, and above as {}", given, mark_text(*points_possible_)));
   }
-  if (points_possible_ == 0) points_possible_.reset();
+  points_possible_ = points;
 }
 
 void Roster::read_row(const SheetRow& row) {
@@ -87,9 +92,14 @@ void Roster::read_row(const SheetRow& row) {
   }
   std::string given = row[columns_.id];
   if (given.ends_with(".0") && is_digits(given.substr(0, given.size() - 2))) given.resize(given.size() - 2);
-  // Above its students Canvas has "Points Possible", and perhaps "Manual Posting".
-  if (platform() == Origin::canvas && given.empty() && students_.empty() && has_digit(row[*columns_.mark])) {
-    read_points_possible(row, *columns_.mark);
+  // Above its students Canvas has "Points Possible", in any language, and perhaps "Manual Posting" with no label.
+  if (platform() == Origin::canvas && given.empty()) {
+    const std::string label = row[columns_.name.front()];
+    const bool is_labelled = !label.empty() && !contains(lower_case(row[*columns_.mark]), "posting");
+    if (name_key(label) == "points possible" ||
+        (students_.empty() && (is_labelled || has_digit(row[*columns_.mark])))) {
+      read_points_possible(row, *columns_.mark);
+    }
   }
   const bool is_remark = platform() == Origin::moodle && participant_id(given).empty() && !is_digits(given);
   if (given.empty() || given == header[columns_.id] || is_remark) return;
@@ -109,7 +119,11 @@ void Roster::read_row(const SheetRow& row) {
   std::erase(names, "");
   student.name = join(names, ", ");
   student.excused = columns_.mark && lower_case(row[*columns_.mark]) == "ex";
-  if (columns_.status) student.late = std::ranges::count(words_of(row[*columns_.status]), "late") > 0;
+  if (columns_.status) {
+    const std::vector<std::string> status = words_of(row[*columns_.status]);
+    student.late = std::ranges::count(status, "late") > 0;
+    student.draft = std::ranges::count(status, "draft") + std::ranges::count(status, "reopened") > 0;
+  }
   if (columns_.maximum) read_points_possible(row, *columns_.maximum);
 
   std::vector<std::string> keys = {name_key(student.name)};
@@ -129,6 +143,53 @@ const Student* Roster::find(const std::string& key, bool any_name) const {
   const auto [first, last] = by_any_name_.equal_range(name_key(key));
   const auto same_student = [&, first = first](const auto& entry) { return entry.second == first->second; };
   return any_name && first != last && std::all_of(first, last, same_student) ? &students_[first->second] : nullptr;
+}
+
+/// A translated worksheet has the group just before the grade, or before the marker who precedes the grade.
+std::vector<std::string> Roster::groups_of(std::size_t student) const {
+  const SheetRow& row = student_rows_[student];
+  if (columns_.group) return {row[*columns_.group]};
+  if (platform() != Origin::moodle || shows_drafts() || *columns_.mark < 4) return {};
+  return {row[*columns_.mark - 1], row[*columns_.mark - 2]};
+}
+
+std::vector<Student> Roster::members_of(const std::string& folder) const {
+  const std::string key = folder_key(folder);
+  std::vector<Student> members;
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < students_.size(); ++index) {
+    for (const std::string& group : groups_of(index)) {
+      if (key.empty() || folder_key(group) != key) continue;
+      members.emplace_back(students_[index]).group = group;
+      names.insert(group);
+      break;
+    }
+  }
+  return names.size() == 1 ? members : std::vector<Student>();
+}
+
+std::string Roster::group_in_name(const Student& student, const std::string& folder) const {
+  for (const std::string& group : groups_of(by_id_.at(id_key(student.id)))) {
+    if (!group.empty() && folder_key(folder) == folder_key(group + "-" + student.name)) return group;
+  }
+  return "";
+}
+
+std::string Roster::with_one_assignment(const std::string& text) const {
+  const std::vector<SheetRow> rows = parse_rows(text, separator_);
+  std::string kept;
+  std::size_t copied = 0;
+  for (std::size_t index = columns_.header; index < rows.size(); ++index) {
+    const std::vector<SheetCell>& cells = rows[index].cells;
+    std::vector<std::string> wanted;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (column != columns_.mark && std::ranges::count(columns_.identity, column) == 0) continue;
+      wanted.push_back(text.substr(cells[column].begin, cells[column].end - cells[column].begin));
+    }
+    kept.append(text, copied, cells.front().begin - copied).append(join(wanted, {&separator_, 1}));
+    copied = cells.back().end;
+  }
+  return kept.append(text, copied);
 }
 
 bool Roster::uses_decimal_commas() const {
@@ -164,6 +225,7 @@ Roster::Filled Roster::filled(const std::map<std::string, double>& scores, int m
     copied = short_row ? begin : row.cells[column].end;
   }
   result.text.append(text_, copied);
+  if (platform() == Origin::canvas) result.text = with_one_assignment(result.text);
   return result;
 }
 

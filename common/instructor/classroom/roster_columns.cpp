@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "instructor/classroom/words.hpp"
 #include "support/error.hpp"
@@ -74,6 +75,7 @@ std::optional<RosterColumns> columns_under(const std::vector<SheetRow>& rows, st
   RosterColumns columns{.header = index, .name = name_columns(header)};
   columns.aliases = headed(header, {"id", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "sisloginid",
                                     "username", "login", "email", "emailaddress"});
+  columns.group = first_of(headed(header, {"group"}));
   if (!headed(header, {"identifier"}).empty() && !headed(header, {"grade"}).empty()) {
     columns.platform = Origin::moodle;
     columns.id = headed(header, {"identifier"}).front();
@@ -82,6 +84,8 @@ std::optional<RosterColumns> columns_under(const std::vector<SheetRow>& rows, st
              !headed(header, {"student", "lastname"}).empty()) {
     columns.platform = Origin::canvas;
     columns.id = headed(header, {"id"}).front();
+    columns.identity = headed(header, {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid",
+                                       "integrationid", "section", "rootaccount"});
   } else if (columns.name.empty() && is_translated_worksheet(rows, index)) {
     columns.platform = Origin::moodle;
     columns.name = {1};
@@ -94,12 +98,41 @@ std::optional<RosterColumns> columns_under(const std::vector<SheetRow>& rows, st
   return columns;
 }
 
-bool is_about(const std::string& title, const course::Lab& lab) {
-  const std::vector<std::string> words = words_of(title);
-  const auto numbered = [&](const std::string& word, const std::string& next) {
-    return word == "lab" && (next == lab.name.substr(0, 2) || "0" + next == lab.name.substr(0, 2));
-  };
-  return std::ranges::adjacent_find(words, numbered) != words.end() || contains(squeezed(title), squeezed(lab.title));
+/// By their numbers.
+using Labs = std::set<int>;
+
+int number_of(const course::Lab& lab) { return std::stoi(lab.name); }
+
+struct TitleMeaning {
+  Labs labs{};                    ///< Named by their titles, or as in "Lab 4" and "Labs 4 and 5".
+  bool has_other_number = false;  ///< As "Homework 3" has, which may be for any lab.
+};
+
+TitleMeaning meaning_of(const std::string& title, const Subject& subject) {
+  std::vector<course::Lab> labs = subject.labs;
+  labs.insert(labs.end(), subject.other_labs.begin(), subject.other_labs.end());
+  // One lab's title may be a part of another's, or hold a number.
+  std::ranges::stable_sort(labs, std::greater{}, [](const course::Lab& lab) { return lab.title.size(); });
+  const auto spaced = [](const std::string& text) { return " " + join(words_of(text), " ") + " "; };
+  TitleMeaning meaning;
+  std::string rest = spaced(title);
+  for (const course::Lab& lab : labs) {
+    if (!contains(rest, spaced(lab.title))) continue;
+    meaning.labs.insert(number_of(lab));
+    rest = replace_all(rest, spaced(lab.title), " title ");
+  }
+  bool follows_lab = false;
+  for (const std::string& word : words_of(rest)) {
+    if (!is_digits(word) || word.size() > 2) {  // a longer number is a year or a course
+      follows_lab = word == "lab" || word == "labs" || (follows_lab && (word == "and" || word == "to"));
+    } else if (follows_lab) {
+      meaning.labs.insert(std::stoi(word));
+    } else {
+      const auto is_it = [&](const course::Lab& lab) { return number_of(lab) == std::stoi(word); };
+      meaning.has_other_number = meaning.has_other_number || std::ranges::none_of(subject.labs, is_it);
+    }
+  }
+  return meaning;
 }
 
 std::string listed(const SheetRow& header, const Columns& columns) {
@@ -110,18 +143,34 @@ std::string listed(const SheetRow& header, const Columns& columns) {
 }
 
 std::size_t choose_among(const SheetRow& header, const Columns& choices, const std::string& asked,
-                         const course::Lab& lab) {
+                         const Subject& subject) {
   if (choices.empty()) throw SetupError("it has no assignment's column. Make the assignment, then export it again");
+  Labs graded;
+  std::vector<std::string> names;
+  for (const course::Lab& lab : subject.labs) {
+    graded.insert(number_of(lab));
+    names.push_back(lab.name);
+  }
+  const std::string labs = (names.size() == 1 ? "lab " : "the total of labs ") + join(names, ", ");
+  const auto title_of = [&](std::size_t column) { return assignment_title(header[column]).value_or(header[column]); };
+
   Columns fitting = choices;
   std::erase_if(fitting, [&](std::size_t column) {
-    const std::string title = assignment_title(header[column]).value_or(header[column]);
-    if (asked.empty()) return choices.size() > 1 && !is_about(title, lab);
-    return words_of(asked) != words_of(title) && words_of(asked) != words_of(header[column]);
+    if (!asked.empty())
+      return words_of(asked) != words_of(title_of(column)) && words_of(asked) != words_of(header[column]);
+    const TitleMeaning meaning = meaning_of(title_of(column), subject);
+    const bool may_be_any_labs = meaning.labs.empty() && !meaning.has_other_number;
+    return meaning.labs != graded && !(choices.size() == 1 && graded.size() == 1 && may_be_any_labs);
   });
-  if (fitting.size() == 1) return fitting.front();
-  throw SetupError(fmt::format(
-      "{} for {}. Name one with --column: {}", fitting.empty() ? "no column is plainly" : "several columns could be",
-      asked.empty() ? "lab " + lab.name : "`" + asked + "`", listed(header, fitting.empty() ? choices : fitting)));
+  if (fitting.size() != 1) {
+    throw SetupError(fmt::format(
+        "{} for {}. Name one with --column: {}", fitting.empty() ? "no column is plainly" : "several columns could be",
+        asked.empty() ? labs : "`" + asked + "`", listed(header, fitting.empty() ? choices : fitting)));
+  }
+  const Labs named = meaning_of(title_of(fitting.front()), subject).labs;
+  if (named.size() != 1 || graded.size() == 1 || !graded.contains(*named.begin())) return fitting.front();
+  throw SetupError(fmt::format("{} is one lab's column, and would get {}. Grade each lab into a folder of its own",
+                               listed(header, fitting), labs));
 }
 
 }  // namespace
@@ -140,7 +189,7 @@ std::optional<RosterColumns> find_columns(const std::vector<SheetRow>& rows) {
 }
 
 void choose_mark_column(RosterColumns& columns, const std::vector<SheetRow>& rows, const std::string& asked,
-                        const course::Lab& lab) {
+                        const Subject& subject) {
   const SheetRow& header = rows[columns.header];
   Columns choices;
   for (std::size_t column = 0; column < header.cells.size(); ++column) {
@@ -156,7 +205,8 @@ void choose_mark_column(RosterColumns& columns, const std::vector<SheetRow>& row
   } else if (columns.platform == Origin::plain) {
     columns.mark = first_of(headed(header, {"score", "grade", "mark"}));
   }
-  if (!asked.empty() || columns.platform == Origin::canvas) columns.mark = choose_among(header, choices, asked, lab);
+  if (!asked.empty() || columns.platform == Origin::canvas)
+    columns.mark = choose_among(header, choices, asked, subject);
 }
 
 }  // namespace cudalab::classroom

@@ -10,6 +10,12 @@
 
 namespace cudalab::classroom {
 
+/// Whose marks a gradebook is to get.
+struct Subject {
+  std::vector<course::Lab> labs{};
+  std::vector<course::Lab> other_labs{};  ///< The rest of the course.
+};
+
 /// What lies where in a roster.
 struct RosterColumns {
   Origin platform = Origin::plain;
@@ -18,6 +24,8 @@ struct RosterColumns {
   std::vector<std::size_t> name{};     ///< One, or a last and a first name.
   std::vector<std::size_t> aliases{};  ///< Logins and addresses, which a plain folder may be named after.
   std::optional<std::size_t> status{};
+  std::optional<std::size_t> group{};
+  std::vector<std::size_t> identity{};  ///< For Canvas: those that say who a student is.
   std::optional<std::size_t> mark{};
   std::optional<std::size_t> maximum{};
 };
@@ -25,9 +33,10 @@ struct RosterColumns {
 /// Looks for a header among the first rows. Leaves `mark` and `maximum` unset.
 std::optional<RosterColumns> find_columns(const std::vector<SheetRow>& rows);
 
-/// Sets them. Throws SetupError if the column that is `asked` for is not there, or if none is and it takes a guess.
+/// Sets them. Throws SetupError if the column that is `asked` for is not there or is for only a part of the subject,
+/// or if none is asked for and it takes a guess.
 void choose_mark_column(RosterColumns& columns, const std::vector<SheetRow>& rows, const std::string& asked,
-                        const course::Lab& lab);
+                        const Subject& subject);
 
 /// The number in Moodle's "Participant 123", in any language, or "".
 std::string participant_id(const std::string& identifier);

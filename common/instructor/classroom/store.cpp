@@ -1,6 +1,8 @@
 #include "instructor/classroom/store.hpp"
 
 #include <algorithm>
+#include <climits>
+#include <random>
 
 #include "protocol/json.hpp"
 #include "support/text.hpp"
@@ -16,7 +18,7 @@ CUDALAB_JSON(TaskResult, shown_file, status, started, parts, findings, warnings,
 namespace cudalab::classroom {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnswerId, task, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassPlan, seed, on_gpu, trust, extra_tests, secrets, setups, pending)
+CUDALAB_JSON(ClassPlan, seed, on_gpu, trust, extra_tests, secrets, setups, pending, seed_was_shown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredResult, result, sandbox, gpu, ran_alone)
 
 namespace {
@@ -35,6 +37,11 @@ Json load(const fs::path& file) {
 }
 
 }  // namespace
+
+int secret_seed() {
+  std::random_device entropy;
+  return std::uniform_int_distribution(1'000'000, INT_MAX)(entropy);  // above any that a person would try
+}
 
 std::string StoredResult::gpu_trouble() const {
   if (gpu.empty() || !result.has_mark()) return "";
@@ -105,7 +112,8 @@ void Store::save(const ClassPlan& plan, const AnswerId& id, const StoredResult& 
 }
 
 std::optional<ClassPlan> Store::plan() const try {
-  return load(folder_ / "plan.json").get<ClassPlan>();
+  const Json stored = load(folder_ / "plan.json");
+  return stored.contains("seed") ? std::optional(stored.get<ClassPlan>()) : std::nullopt;
 } catch (const Json::exception&) {
   return std::nullopt;
 }

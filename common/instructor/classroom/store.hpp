@@ -28,6 +28,7 @@ struct ClassPlan {
   /// By task: a fingerprint of everything but the student's files that could change a result.
   std::map<std::string, std::string> setups{};
   std::vector<AnswerId> pending{};
+  bool seed_was_shown = false;  ///< On students' pages, by this run or an earlier one.
 };
 
 struct StoredResult {
@@ -43,6 +44,9 @@ struct StoredResult {
   /// Whether other work on the machine may have caused it.
   bool needs_retry_alone() const;
 };
+
+/// One that nobody can guess.
+int secret_seed();
 
 /// What runs leave for each other. Every file appears whole or not at all, so any process may be killed at any time.
 class Store {

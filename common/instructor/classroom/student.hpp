@@ -20,6 +20,8 @@ struct Student {
   std::optional<bool> late{};  ///< Nothing where the platform does not say.
   bool excused = false;
   bool in_roster = false;
+  bool draft = false;   ///< The platform says that the work was uploaded, and never submitted.
+  std::string group{};  ///< Set only if the work was handed in for a group.
 };
 
 }  // namespace cudalab::classroom

@@ -39,17 +39,23 @@ std::string shown_place(const Steps& place) {
   return replace_all(printable(shortened(join(place, "/"), 200)), "\n", " ");
 }
 
+Upload::Upload(const Assignment& assignment, fs::path spool) : assignment_(&assignment), spool_(std::move(spool)) {
+  for (const course::Task& task : assignment.tasks()) sifted_.tasks.push_back(task.id());
+  std::ranges::sort(sifted_.tasks);
+}
+
 bool Upload::add(const Entry& entry, const Steps& place, int depth) {
-  if (!refusal_.empty()) return false;
+  if (!sifted_.refusal.empty()) return false;
   try {
     sift(entry, place, depth);
   } catch (const Unreadable& error) {
-    if (unreadable_.empty()) unreadable_ = fmt::format("`{}` cannot be read ({})", shown_place(place), error.what());
+    if (sifted_.unreadable.empty())
+      sifted_.unreadable = fmt::format("`{}` cannot be read ({})", shown_place(place), error.what());
   } catch (const Refusal& refusal) {
     if (depth > 0) throw;
-    refusal_ = refusal.reason;
+    sifted_.refusal = refusal.reason;
   }
-  return refusal_.empty() && std::ranges::none_of(place, is_generated);
+  return sifted_.refusal.empty() && std::ranges::none_of(place, is_generated);
 }
 
 void Upload::sift(const Entry& entry, const Steps& place, int depth) {
@@ -64,7 +70,7 @@ void Upload::sift(const Entry& entry, const Steps& place, int depth) {
   if (place.empty()) throw Unreadable("it has no name");
 
   if (is_archive_name(place.back())) return unpack(entry, place, depth);
-  if (file_names_.size() < most_file_names) file_names_.push_back(shown_place({place.back()}));
+  if (sifted_.file_names.size() < most_file_names) sifted_.file_names.push_back(shown_place({place.back()}));
   if (place.size() >= 3 && place.rbegin()[2] == "labs" && assignment_->is_lab_folder(place.rbegin()[1])) {
     checkouts_.emplace(place.begin(), place.end() - 3);
   }
@@ -123,11 +129,11 @@ void Upload::keep_if_wanted(const Entry& file, const Steps& place) {
     });
   });
   if (!wanted) return;
-  if (candidates_.size() == most_candidates) {
+  if (sifted_.candidates.size() == most_candidates) {
     throw Refusal{fmt::format("it holds more than {} copies of the tasks' files", most_candidates)};
   }
-  candidates_.push_back({place, spool_ / std::to_string(candidates_.size())});
-  write_file(candidates_.back().copy, bytes);
+  sifted_.candidates.push_back({place, spool_ / std::to_string(sifted_.candidates.size())});
+  write_file(sifted_.candidates.back().copy, bytes);
 }
 
 void Upload::count_bytes(std::uint64_t bytes, const Steps& place) {
@@ -138,7 +144,7 @@ void Upload::count_bytes(std::uint64_t bytes, const Steps& place) {
 }
 
 std::vector<Candidate> Upload::candidates() const {
-  std::vector<Candidate> own = candidates_;
+  std::vector<Candidate> own = sifted_.candidates;
   std::erase_if(own, [&](const Candidate& candidate) {
     const Steps& place = candidate.place;
     return std::ranges::any_of(checkouts_, [&](const Steps& top) {
@@ -147,6 +153,17 @@ std::vector<Candidate> Upload::candidates() const {
     });
   });
   std::ranges::sort(own, {}, &Candidate::place);
+  return own;
+}
+
+bool Upload::was_searched_for(const course::Task& task) const {
+  return std::ranges::count(sifted_.tasks, task.id()) > 0;
+}
+
+Sifted Upload::sifted() const {
+  Sifted own = sifted_;
+  own.candidates = candidates();
+  std::ranges::sort(own.file_names);
   return own;
 }
 

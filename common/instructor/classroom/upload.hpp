@@ -19,10 +19,21 @@ struct Candidate {
   fs::path copy;  ///< Its bytes, under a name of ours.
 };
 
+/// All that is kept of an upload.
+struct Sifted {
+  std::vector<std::string> tasks{};  ///< The ids of those whose files were looked for.
+  std::vector<Candidate> candidates{};
+  std::vector<std::string> file_names{};
+  std::string refusal{};
+  std::string unreadable{};
+};
+
 /// What one student handed in, sifted as it streams past. Only candidates are kept, and on disk.
 class Upload {
  public:
-  Upload(const Assignment& assignment, fs::path spool) : assignment_(&assignment), spool_(std::move(spool)) {}
+  Upload(const Assignment& assignment, fs::path spool);
+  /// One that an earlier run read.
+  Upload(const Assignment& assignment, Sifted sifted) : assignment_(&assignment), sifted_(std::move(sifted)) {}
 
   /// `place` is the entry's path inside the upload. Says whether a folder is worth entering.
   bool add(const Entry& entry, const Steps& place) { return add(entry, place, 0); }
@@ -31,11 +42,14 @@ class Upload {
   /// Without the course's own files, where a whole checkout was handed in.
   std::vector<Candidate> candidates() const;
   /// Why none of it may be graded, or "".
-  const std::string& refusal() const { return refusal_; }
+  const std::string& refusal() const { return sifted_.refusal; }
   /// The first thing in it that could not be read, and why, or "".
-  const std::string& unreadable() const { return unreadable_; }
+  const std::string& unreadable() const { return sifted_.unreadable; }
   /// The names of its first few files.
-  const std::vector<std::string>& file_names() const { return file_names_; }
+  const std::vector<std::string>& file_names() const { return sifted_.file_names; }
+  /// False if it was read while other tasks were set.
+  bool was_searched_for(const course::Task& task) const;
+  Sifted sifted() const;
 
  private:
   bool add(const Entry& entry, const Steps& place, int depth);
@@ -47,11 +61,8 @@ class Upload {
 
   const Assignment* assignment_;
   fs::path spool_;
-  std::vector<Candidate> candidates_;
+  Sifted sifted_;
   std::set<Steps> checkouts_;
-  std::vector<std::string> file_names_;
-  std::string refusal_;
-  std::string unreadable_;
   std::uint64_t bytes_ = 0;
   std::size_t entries_ = 0;
 };

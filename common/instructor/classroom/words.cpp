@@ -35,6 +35,12 @@ std::vector<std::string> words_of(std::string_view text) {
   return words;
 }
 
+std::string folder_key(std::string_view name) {
+  std::string key = replace_all(replace_all(name, "amp;", ""), "\u00A0", "");  // what is left of &amp;
+  std::erase_if(key, [](char sign) { return std::string_view(" _&<>\"`|':\\/").find(sign) != std::string_view::npos; });
+  return key;
+}
+
 std::optional<double> parse_mark(std::string_view text) {
   const std::string number = replace_all(trim(text), ",", ".");
   const std::size_t point = std::min(number.find('.'), number.size());

@@ -36,6 +36,18 @@ classroom::Scheme choose_scheme(const course::Course& course, const std::vector<
   return scheme;
 }
 
+classroom::Subject subject_of(const course::Course& course, const std::vector<course::Task>& tasks) {
+  classroom::Subject subject;
+  for (const std::string& name : course.lab_names()) {
+    if (std::ranges::count(tasks, name, &course::Task::lab) > 0) {
+      subject.labs.push_back(course.lab(name));
+    } else if (course.select({name}).faults.empty()) {
+      subject.other_labs.push_back(course.lab(name));
+    }
+  }
+  return subject;
+}
+
 /// The files and folders that the instructor named.
 std::vector<fs::path> inputs_of(const cli::GradeOptions& options) {
   std::vector<fs::path> inputs;
@@ -76,27 +88,65 @@ void confine(grader::Grading& grading, const classroom::ClassPlan& plan) {
 
 void prepare_autograders(const cli::GradeOptions& options, const course::Course& course,
                          const std::vector<course::Task>& tasks, const classroom::ClassPlan& plan,
-                         const classroom::Store& store) {
+                         const classroom::ResultsFolder& folder) {
   const std::map<std::string, std::string> faults = cli::build_autograders(tasks);
   if (!faults.empty()) throw SetupError(faults.begin()->second);
   if (!plan.extra_tests) return;
   fmt::print(stderr, "Checking the extra tests.\n");
-  classroom::build_extra_tests({cli::find_toolchain("sim"), course.root(), plan.seed}, tasks, options.tests,
-                               extra_autograders(store));
+  classroom::build_extra_tests({cli::find_toolchain("sim"), course.root(), plan.seed}, tasks,
+                               options.tests.empty() ? folder.extra_tests() : fs::path(options.tests),
+                               extra_autograders(folder.store()));
+  if (!options.tests.empty()) classroom::keep_extra_tests(options.tests, folder.extra_tests());
 }
 
 classroom::Overrides find_overrides(const cli::GradeOptions& options, const classroom::ResultsFolder& folder,
-                                    const std::vector<course::Task>& tasks, const classroom::Download& download) {
+                                    const classroom::Scheme& scheme, const classroom::Download& download) {
   const fs::path file = options.overrides.empty() ? folder.path() / "overrides.yaml" : fs::path(options.overrides);
-  if (!fs::exists(file)) replace_file(file, classroom::empty_overrides(tasks.front()));
-  return classroom::read_overrides(file, tasks, download);
+  if (!fs::exists(file)) replace_file(file, classroom::empty_overrides(scheme.tasks().front()));
+  return classroom::read_overrides(file, scheme.tasks(), scheme.max_score(), download);
 }
 
-/// A regrade that forgets an option would move marks in silence.
-std::vector<std::string> differences(const std::optional<classroom::ClassPlan>& last,
-                                     const classroom::ClassPlan& plan) {
+classroom::Download gather_work(const cli::GradeOptions& options, const classroom::ResultsFolder& folder,
+                                const classroom::Assignment& assignment, const classroom::Roster* roster) {
+  classroom::Download download = classroom::read_download(
+      options.submissions, assignment, roster, folder.spool(),
+      options.replace ? classroom::Deliveries() : classroom::load_deliveries(folder.deliveries(), assignment));
+  std::set<std::string> pages;
+  for (const auto& [student, deliveries] : download.submissions) {
+    if (!deliveries.empty()) pages.insert(classroom::file_name_for(student));
+  }
+  if (!options.replace) folder.check_no_mark_is_lost(pages);
+  return download;
+}
+
+/// The seed and the extra tests are the last run's, unless the options say otherwise.
+classroom::ClassPlan plan_for(const cli::GradeOptions& options, const std::optional<classroom::ClassPlan>& last,
+                              const classroom::ResultsFolder& folder) {
+  const bool keeps_tests = last && last->extra_tests && options.tests.empty() && !options.no_tests;
+  if (keeps_tests && !fs::is_directory(folder.extra_tests())) {
+    throw SetupError("the last run had --tests, and kept no copy of them. Give them again, or say --no-tests");
+  }
+  classroom::ClassPlan plan{options.seed.value_or(last ? last->seed : classroom::secret_seed()), uses_gpu(options),
+                            options.trust, keeps_tests || !options.tests.empty()};
+  plan.seed_was_shown = options.show_seed || (last && last->seed_was_shown && last->seed == plan.seed);
+  return plan;
+}
+
+/// What moves marks, or weakens them, is never silent.
+std::vector<std::string> notices_about(const cli::GradeOptions& options,
+                                       const std::optional<classroom::ClassPlan>& last,
+                                       const classroom::ClassPlan& plan, int public_seed) {
   std::vector<std::string> notices;
   if (last && last->seed != plan.seed) notices.push_back(fmt::format("The last run had the seed {}.", last->seed));
+  if (plan.seed == public_seed) {
+    notices.emplace_back("The seed is that of course.yaml, so students know the inputs. --seed N takes another.");
+  } else if (last && last->seed_was_shown && last->seed == plan.seed && !plan.pending.empty()) {
+    notices.emplace_back(
+        "An earlier run put this seed on the pages, so later work may be fitted to it. --seed N takes another.");
+  }
+  if (plan.extra_tests && options.tests.empty()) {
+    notices.emplace_back("The extra tests of an earlier run were used again. If you have changed them, give --tests.");
+  }
   if (last && last->extra_tests && !plan.extra_tests)
     notices.emplace_back("The last run had --tests, and this has not.");
   if (last && last->on_gpu && !plan.on_gpu) notices.emplace_back("The last run had --device gpu, and this has not.");
@@ -144,7 +194,7 @@ int grade_command(const cli::GradeOptions& options) {
   const std::vector<fs::path> inputs = inputs_of(options);
   if (options.slurm && !find_program("sbatch")) throw SetupError("--slurm needs sbatch, which is not on PATH");
   std::optional<classroom::Roster> roster;
-  if (!options.roster.empty()) roster.emplace(options.roster, options.column, course.lab(tasks.front().lab));
+  if (!options.roster.empty()) roster.emplace(options.roster, options.column, subject_of(course, tasks));
   const classroom::Roster* const enrolled = roster ? &*roster : nullptr;
 
   const classroom::ResultsFolder folder(options.out, inputs, tasks, [&] {
@@ -152,28 +202,30 @@ int grade_command(const cli::GradeOptions& options) {
   });
   const classroom::Store& store = folder.store();
   const classroom::Assignment assignment(course.root(), tasks);
-  const classroom::Download download =
-      classroom::read_download(options.submissions, assignment, enrolled, folder.spool());
-  const classroom::Overrides overrides = find_overrides(options, folder, tasks, download);
+  const classroom::Download download = gather_work(options, folder, assignment, enrolled);
+  const classroom::Overrides overrides = find_overrides(options, folder, scheme, download);
 
-  classroom::ClassPlan plan{options.seed.value_or(course.seed()),
-                            uses_gpu(options),
-                            options.trust,
-                            !options.tests.empty(),
-                            {inputs.begin(), inputs.end()}};
+  const std::optional<classroom::ClassPlan> last = store.plan();
+  classroom::ClassPlan plan = plan_for(options, last, folder);
+  plan.secrets.assign(inputs.begin(), inputs.end());
   plan.secrets.insert(plan.secrets.end(), {course.root(), folder.path()});
+  for (const std::string& secret : last ? last->secrets : std::vector<std::string>()) {  // earlier downloads and tests
+    if (std::ranges::count(plan.secrets, secret) == 0) plan.secrets.push_back(secret);
+  }
   cli::offer_to_install(tasks);
   grader::Grading grading = grading_for(course, plan, store, plan.on_gpu && !options.slurm);
   if (!options.slurm) confine(grading, plan);
   for (const course::Task& task : tasks) grader::prove_toolchain_once(grading.toolchain, task.platform);
-  prepare_autograders(options, course, tasks, plan, store);
+  prepare_autograders(options, course, tasks, plan, folder);
   plan.setups = classroom::describe_setups(grading, tasks, plan);
   const std::size_t kept = classroom::find_pending(plan, store, download, tasks, overrides);
 
   const bool shows_seed = options.show_seed || plan.seed == course.seed();
-  classroom::GradedClass graded{course,    scheme, download,   enrolled,
-                                overrides, plan,   shows_seed, differences(store.plan(), plan)};
+  classroom::GradedClass graded{course,   scheme,     assignment,
+                                download, enrolled,   overrides,
+                                plan,     shows_seed, notices_about(options, last, plan, course.seed())};
   store.save(plan);
+  classroom::save_deliveries(folder.deliveries(), download.deliveries);
   show_start(download, plan, kept);
   if (options.slurm) {
     const std::string trouble =

@@ -41,7 +41,7 @@ std::string describe_import(const classroom::Roster& roster, int max_score) {
 }  // namespace
 
 void show_start(const classroom::Download& download, const classroom::ClassPlan& plan, std::size_t kept) {
-  const auto handed_in = [](const classroom::Submission& submission) { return submission.upload.has_value(); };
+  const auto handed_in = [](const classroom::Submission& submission) { return !submission.deliveries.empty(); };
   fmt::print("{} ({} layout): {} to grade{}.\n",
              counted(std::ranges::count_if(download.submissions, handed_in), "submission"), name_of(download.platform),
              counted(plan.pending.size(), "answer"),
@@ -80,6 +80,9 @@ void show_summary(const classroom::ClassReport& report, const classroom::GradedC
   fmt::print("\n{}\n{}: {}.{}\n", style.bold(graded.scheme.title), counted(report.rows.size(), "student"),
              join(counts, ", "), sandboxes.empty() ? "" : " Sandbox: " + sandboxes + ".");
   for (const std::string& notice : report.notices) fmt::print("{}\n", style.caution(notice));
+  if (!report.copies.matches.empty()) {
+    fmt::print("report.html lists {} of similar files.\n", counted(report.copies.matches.size(), "set"));
+  }
   if (!report.concerns.empty()) fmt::print("\nFor a person's look:\n");
   show_concerns(report, style);
 
@@ -91,7 +94,7 @@ void show_summary(const classroom::ClassReport& report, const classroom::GradedC
   output("grades.csv", "every mark");
   if (graded.roster != nullptr) output("import.csv", describe_import(*graded.roster, graded.scheme.max_score()));
   output("feedback/", "a page for each student");
-  output("sources/", "for a similarity checker");
+  output("sources/", "the files that were graded");
   output("overrides.yaml", "to change a mark, edit this and grade again");
 }
 

@@ -20,8 +20,9 @@ class Downloads : public testing::Test {
   /// Each student as "id|name|late|the text that is graded", after the platform.
   std::string seen(const classroom::Download& download) const {
     std::string text(name_of(download.platform));
-    for (const auto& [student, upload] : download.submissions) {
-      const classroom::HandedIn work = upload ? classroom::pick_files(*upload, task) : classroom::HandedIn{};
+    for (const classroom::Submission& submission : download.submissions) {
+      const classroom::Student& student = submission.student;
+      const classroom::HandedIn work = submission.files_for(task);
       text += "; " + join({student.id, student.name, student.late.value_or(false) ? "late" : "",
                            work.sources.empty() ? "-" : work.sources.front().text},
                           "|");
@@ -29,13 +30,34 @@ class Downloads : public testing::Test {
     return text;
   }
 
+  /// Adds a download to those of earlier calls, through the files that a results folder keeps.
+  classroom::Download add(const std::string& name, const Items& items, const classroom::Assignment& set,
+                          const classroom::Roster* roster = nullptr) const {
+    write_file(folder.path() / name, packed(items));
+    fs::remove_all(folder.path() / "spool");
+    classroom::Download download = classroom::read_download(folder.path() / name, set, roster, folder.path() / "spool",
+                                                            classroom::load_deliveries(kept, set));
+    classroom::save_deliveries(kept, download.deliveries);
+    fs::remove(folder.path() / name);
+    return download;
+  }
+  std::string seen_after(const std::string& name, const Items& items) const {
+    return seen(add(name, items, assignment));
+  }
+
+  classroom::Roster roster_of(const std::string& text) const {
+    write_file(folder.path() / "list.csv", text);
+    return {folder.path() / "list.csv", "", {{course::Lab{"04-threads-blocks", "Threads and blocks", {}}}}};
+  }
+
   classroom::Overrides overrides(const std::string& students) const {
     write_file(folder.path() / "overrides.yaml", "format: 1\nstudents:\n" + students);
-    return classroom::read_overrides(folder.path() / "overrides.yaml", {task}, read(plain));
+    return classroom::read_overrides(folder.path() / "overrides.yaml", {task}, 10, read(plain));
   }
 
   TemporaryFolder folder;
   fs::path zip = folder.path() / "download.zip";
+  fs::path kept = folder.path() / "kept";
   course::Task task = course_task("04/saxpy");
   classroom::Assignment assignment{SOURCE_DIR, {task}};
   Items plain = {{"a/saxpy.cu", "A"}, {"b.tar.gz", packed({{"b/lab/saxpy.cu", "B"}}, ".tar.gz")}};
@@ -82,7 +104,7 @@ TEST_F(Downloads, AHostileEntryCostsOnlyItsOwner) {
   plain.insert(plain.end(), {{"c/saxpy.cu", "C"}, {"c/../a/saxpy.cu", "C"}, {"../x", ""}, {"/a/saxpy.cu", "C"}});
   const classroom::Download download = read(plain);
   EXPECT_EQ(seen(download), "plain; a|a||A; b|b||B; c|c||-");
-  EXPECT_EQ(download.submissions.back().upload->refusal(), "`c/../a/saxpy.cu` climbs out of its folder");
+  EXPECT_EQ(download.submissions.back().upload()->refusal(), "`c/../a/saxpy.cu` climbs out of its folder");
   EXPECT_EQ(download.strays.size(), 2U);
 }
 
@@ -97,8 +119,8 @@ TEST_F(Downloads, WhatIsNoClassIsRefused) {
 
 TEST_F(Downloads, JoinsTheRosterBothWays) {
   if (!HAS_LIBCSV) GTEST_SKIP() << "not run: libcsv is not installed";
-  write_file(folder.path() / "list.csv", "Student,ID,SIS Login ID,Section,Lab (1)\nOne,1,A@example.org,,\nTwo,2,c,,\n");
-  const classroom::Roster roster(folder.path() / "list.csv", "", {});
+  const classroom::Roster roster =
+      roster_of("Student,ID,SIS Login ID,Section,Lab (1)\nOne,1,A@example.org,,\nTwo,2,c,,\n");
   EXPECT_EQ(seen(read(plain, &roster)), "plain; b|b||B; 1|One||A; 2|Two||-");
   EXPECT_PRED2(contains, refusal_of([&] { read({{"x_3_90_saxpy.cu", ""}}, &roster); }),
                "no submission belongs to anybody");
@@ -106,16 +128,77 @@ TEST_F(Downloads, JoinsTheRosterBothWays) {
                "from Moodle");
 }
 
+TEST_F(Downloads, ALaterOneAddsAndAnOldOneGivenAgainChangesNothing) {
+  const Items first = {{"a_101_9001_saxpy.cu", "A"}, {"b_102_9002_saxpy.cu", "B"}, {"c_103_9003_saxpy.cu", "C"}};
+  const Items late = {
+      {"b_LATE_102_9004_saxpy-1.cu", "B2"}, {"c_LATE_103_9005_notes.txt", ""}, {"d_LATE_104_9006_saxpy.cu", "D"}};
+  const std::string both = "Canvas; 101|a||A; 102|b|late|B2; 103|c|late|C; 104|d|late|D";
+  seen_after("first.zip", first);
+  EXPECT_EQ(seen_after("late.zip", late), both);
+  EXPECT_EQ(seen_after("first.zip", first), both);
+  EXPECT_EQ(seen_after("renamed.zip", first), both);
+  EXPECT_EQ(add("late.zip", late, assignment).submissions.at(2).files_for(task).earlier_download, "first.zip");
+  EXPECT_PRED2(contains, refusal_of([&] { seen_after("moodle.zip", {{"X_101_assignsubmission_file/saxpy.cu", ""}}); }),
+               "--replace");
+}
+
+TEST_F(Downloads, OneNameMayBeUsedForEachAndAChangeMayBeUndone) {
+  seen_after("class.zip", plain);
+  EXPECT_EQ(seen_after("class.zip", {{"a/saxpy.cu", "A2"}}), "plain; a|a||A2; b|b||B");
+  EXPECT_EQ(seen_after("class.zip", {{"a/saxpy.cu", "A"}}), "plain; a|a||A; b|b||B");
+  fs::resize_file(kept / "index.json", 40);
+  EXPECT_PRED2(contains, refusal_of([&] { seen_after("class.zip", plain); }), "is damaged");
+}
+
+TEST_F(Downloads, ATaskThatWasNotLookedForIsNoZero) {
+  const course::Task other = course_task("04/vector-add");
+  const classroom::Assignment wider(SOURCE_DIR, {task, other});
+  const Items first = {{"a/saxpy.cu", "A"}, {"a/vector-add.cu", "V"}, {"b/saxpy.cu", "B"}},
+              late = {{"b/saxpy.cu", "B2"}};
+  seen_after("first.zip", first);
+  seen_after("late.zip", late);
+  EXPECT_PRED2(contains, add("late.zip", late, wider).submissions.at(0).files_for(other).reason,
+               "`first.zip` was read before");
+  const classroom::Download again = add("first.zip", first, wider);
+  EXPECT_EQ(seen(again), "plain; a|a||A; b|b||B2");
+  EXPECT_EQ(again.submissions.at(0).files_for(other).sources.at(0).text, "V");
+  EXPECT_EQ(again.submissions.at(1).files_for(other).state, classroom::HandedIn::State::nothing);
+}
+
+TEST_F(Downloads, AMoodleGroupsWorkGoesToItsMembersAndNotToWhoeverHasItsId) {
+  if (!HAS_LIBCSV) GTEST_SKIP() << "not run: libcsv is not installed";
+  const std::string rows =
+      "Participant 1,Ann,,Draft (not submitted),R&D_1,,10,Yes\nParticipant 2,Bo,,No submission,Two,,10,Yes\n"
+      "Participant 3,Cy,,Submitted for grading,R&D_1,,10,Yes\nParticipant 4,Di,,Submitted,Default group,,10,Yes\n";
+  const Items items = {{"Ramp;D 1_2_assignsubmission_file/saxpy.cu", "R"},
+                       {"Default group_assignsubmission_file/saxpy.cu", "D"},
+                       {"Gone_3_assignsubmission_file/saxpy.cu", "G"}};
+  for (const char* header :
+       {"Kennung,Vollständiger Name,E-Mail-Adresse,Stand,Gruppe,Bewertung,Bestwertung,Änderbar\n",
+        "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed\n"}) {
+    const classroom::Roster roster = roster_of(header + rows);
+    const classroom::Download download = read(items, &roster);
+    EXPECT_EQ(seen(download), "Moodle; 1|Ann||R; 2|Bo||-; 3|Cy||R; 4|Di||D; group-3|Gone||G") << header;
+    EXPECT_EQ(download.submissions.at(0).student.draft, roster.shows_drafts());
+    EXPECT_FALSE(download.submissions.at(2).student.draft);
+
+    const classroom::Download older = read({{"Two-Bo_2_assignsubmission_file_/saxpy.cu", "T"}}, &roster);
+    EXPECT_EQ(seen(older), "Moodle; 1|Ann||-; 2|Bo||T; 3|Cy||-; 4|Di||-");
+    EXPECT_EQ(older.submissions.at(1).student.group, "Two");
+  }
+}
+
 TEST_F(Downloads, OverridesAreReadOrNameTheirFault) {
   plain.push_back({"a/new/saxpy.cu", "newer"});
   const classroom::Override changes = overrides("  a:\n    04/saxpy: 7,5\n    use: [new/saxpy.cu]\n").at("a");
   EXPECT_EQ(changes.tasks.at("04/saxpy"), 7.5);
-  EXPECT_EQ(classroom::pick_files(*read(plain).submissions.front().upload, task, changes.use).sources.at(0).text,
-            "newer");
+  EXPECT_EQ(read(plain).submissions.front().files_for(task, changes.use).sources.at(0).text, "newer");
   for (const auto& [entry, says] :
        std::map<std::string, std::string>{{"z: {score: 1}", ":3: no student has the id `z`"},
-                                          {"a: {score: ten}", ":3: `ten` is not a mark"},
-                                          {"a: {04/saxpy: 80}", "has only 10 points"},
+                                          {"a: {score: ten}", ":3: `score` of a: `ten` is not a mark"},
+                                          {"a: {score: ８}", ":3: `score` of a: `８` is not a mark"},
+                                          {"a: {score: 10.5}", ":3: `score` of a: 10.5 is over the maximum of 10"},
+                                          {"a: {04/saxpy: 80}", "`04/saxpy` of a: 80 is over the maximum of 10"},
                                           {"a: {04/saxpi: 8}", "`04/saxpi` is none of"},
                                           {"a: {use: [x.cu]}", "There are: new/saxpy.cu"}}) {
     EXPECT_PRED2(contains, refusal_of([&, entry = entry] { overrides("  " + entry); }), says);

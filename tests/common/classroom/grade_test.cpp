@@ -23,7 +23,7 @@ TEST_F(Grade, EveryKindOfStudentGetsTheirMarkInEveryLayout) {
 
   for (const Arrangement other : {Arrangement::moodle_folders, Arrangement::moodle_flat, Arrangement::plain}) {
     write_download(download, students, other);
-    EXPECT_PRED2(contains, grade(download, "04/vector-add").output, ": 0 answers to grade");
+    EXPECT_PRED2(contains, grade(download, "04/vector-add", {"--replace"}).output, ": 0 answers to grade");
     expect_marks(students, other);
   }
 }
@@ -79,6 +79,65 @@ TEST_F(Grade, AResultDependsOnTheSeedTheManifestAndTheWeights) {
   EXPECT_TRUE(regrades());
 }
 
+TEST_F(Grade, TheSeedIsSecretAndRemembered) {
+  write_items(folder.path() / "one", {{"a/notes.txt", ""}});
+  const auto seed = [&](const std::vector<std::string>& options = {}) {
+    EXPECT_EQ(grade("one", "04/saxpy", options).code, 0);
+    const std::string page = result("report.html"), before = "check 04/saxpy --seed ";
+    return std::to_string(std::stoi(page.substr(page.find(before) + before.size())));
+  };
+  const std::string first = seed();
+  EXPECT_NE(first, "81");
+  EXPECT_FALSE(contains(result("feedback/a.html"), first));
+  EXPECT_EQ(seed(), first);
+  fs::remove_all(out);
+  EXPECT_NE(seed(), first);
+  EXPECT_EQ(seed({"--seed", "81"}), "81");
+  EXPECT_EQ(seed(), "81");
+  EXPECT_PRED2(contains, result("report.html"), "students know the inputs");
+}
+
+TEST_F(Grade, LateWorkAddsToTheResults) {
+  write_items(folder.path(), {{"first/a_101_9001_notes.txt", ""}, {"late/b_LATE_102_9002_notes.txt", ""}});
+  grade("first", "04/saxpy");
+  write_file(out / "overrides.yaml", "format: 1\nstudents: {101: {04/saxpy: 10, extra_credit: 1.5}}\n");
+  EXPECT_PRED2(contains, grade("late", "04/saxpy").output, "adds 1 student");
+  EXPECT_TRUE(result("grades.csv").ends_with("\n101,a,11.5,10,overridden,no,10\n102,b,0,10,graded,yes,0\n"));
+  EXPECT_TRUE(fs::exists(out / "feedback/101.html"));
+
+  fs::remove(out / "overrides.yaml");
+  fs::remove_all(out / ".state/submissions");  // as the first release left it
+  EXPECT_PRED2(contains, grade("late", "04/saxpy").errors, "Grade the first download once more");
+  EXPECT_EQ(grade("late", "04/saxpy", {"--replace"}).code, 0);
+  EXPECT_FALSE(contains(result("grades.csv"), "101"));
+}
+
+TEST_F(Grade, NoOverrideHidesACopyOrAReachForTheSimulatorAndNeitherCostsMarks) {
+  if (!HAS_LIBCSV) GTEST_SKIP() << "not run: libcsv is not installed";
+  const std::string solution = solution_of(course_task("04/saxpy"));
+  write_items(folder.path() / "class",
+              {{"Ann_1_assignsubmission_file/saxpy.cu", "const char* name = \"CUDALAB_SIM\";\n" + solution},
+               {"Bo_2_assignsubmission_file/saxpy.cu", solution}});
+  write_file(folder.path() / "sheet.csv",
+             "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,Ann,Draft (not "
+             "submitted),,10\nParticipant 2,Bo,Submitted for grading,,10\n");
+  write_file(out / "overrides.yaml", "format: 1\nstudents: {2: {score: 5}}\n");
+  ASSERT_EQ(grade("class", "04/saxpy", {"--roster", "sheet.csv"}).code, 0);
+  EXPECT_PRED2(contains, result("grades.csv"), "\n1,Ann,10,10,graded");
+  for (const char* concern :
+       {"CUDALAB_SIM</code> (saxpy.cu:1)", "is a copy of the published solution", "this is a draft"}) {
+    EXPECT_PRED2(contains, result("report.html"), concern);
+    EXPECT_FALSE(contains(result("feedback/1.html") + result("feedback/2.html"), concern));
+  }
+
+  write_items(folder.path(), {{"bin/sim_c++", "#!/bin/sh\nexit 1\n"}});
+  fs::permissions(folder.path() / "bin/sim_c++", fs::perms::owner_all);
+  Command run = command("class", "04/saxpy");
+  run.environment["PATH"] = prepended_to("PATH", folder.path() / "bin");
+  EXPECT_PRED2(contains, run_captured(run).output, "Not run: the search for copies");
+  EXPECT_FALSE(contains(result("report.html"), "None were found"));
+}
+
 TEST_F(Grade, AFaultOfTheCourseIsABlankAndIsTriedAgain) {
   write_items(folder.path() / "one", {{"a/saxpy.cu", solution_of(course_task("04/saxpy"))}});
   const fs::path manifest = root / "labs/04-threads-blocks/lab.yaml";  // its technique tests lose their points
@@ -99,7 +158,10 @@ TEST_F(Grade, ExtraTestsCountAndMustBeRight) {
   const Outcome outcome = grade("one", "04/saxpy", {"--tests", "sample/extra-tests"});
   ASSERT_EQ(outcome.code, 0) << outcome.errors;
   EXPECT_PRED2(contains, result("grades.csv"), "a,a,8,10,graded");
-  EXPECT_PRED2(contains, grade("one", "04/saxpy").output, "The last run had --tests");
+  fs::remove_all(folder.path() / "sample/extra-tests");
+  EXPECT_PRED2(contains, grade("one", "04/saxpy").output, "0 answers to grade");
+  EXPECT_PRED2(contains, result("grades.csv"), "a,a,8,10,graded");
+  EXPECT_PRED2(contains, grade("one", "04/saxpy", {"--no-tests"}).output, "The last run had --tests");
   EXPECT_PRED2(contains, result("grades.csv"), "a,a,10,10,graded");
 
   write_file(folder.path() / "misspelt/tests.cpp", "EDGE(Saxpi, Small) {}\n");

@@ -18,6 +18,15 @@ const std::string canvas =
     "<b>,103,009,bold,A,,EX,,\r\n"
     "Absent,104,010,none,A,,3.00,,\r\n";
 
+/// What Canvas is to be given for it.
+const std::string canvas_import =
+    "Student,ID,SIS User ID,SIS Login ID,Section,Lab 4 (71)\r\n"
+    "    Points Possible,,,,,20.00\r\n"
+    "\"Made-up, Zoë\",101,007,zoe,\"A \"\"1\"\"\",@\r\n"
+    "=1+1,102,008,sum,A,#\r\n"
+    "<b>,103,009,bold,A,EX\r\n"
+    "Absent,104,010,none,A,3.00\r\n";
+
 std::string with_marks(const std::string& text, const std::string& first, const std::string& second) {
   return replace_all(replace_all(text, "@", first), "#", second);
 }
@@ -29,19 +38,26 @@ class Rosters : public testing::Test {
   }
   classroom::Roster read(const std::string& text, const std::string& column = "") const {
     write_file(folder.path() / "roster.csv", with_marks(text, "", ""));
-    return {folder.path() / "roster.csv", column, {"04-threads-blocks", "Threads and blocks", {}}};
+    return {folder.path() / "roster.csv", column, subject};
   }
   std::string filled(const std::string& text) const { return read(text).filled(scores, 30).text; }
   std::string refusal(const std::string& text, const std::string& column = "") const {
     return refusal_of([&] { read(text, column); });
   }
 
+  /// A gradebook with one assignment.
+  static std::string only(const std::string& title) { return replace_all(canvas_import, "Lab 4", title); }
+
   TemporaryFolder folder;
+  classroom::Subject subject{{{"04-threads-blocks", "Threads and blocks", {}}},
+                             {{"03-kernel-launch", "Kernel launch", {}}, {"06-2d-arrays", "2D arrays", {}}}};
   std::map<std::string, double> scores = {{"101", 30}, {"102", 20}, {"103", 10}};
 };
 
-TEST_F(Rosters, ChangesOnlyTheMarksAndScalesThem) {
-  EXPECT_EQ(filled(canvas), with_marks(canvas, "20", "13.33"));
+TEST_F(Rosters, ACanvasImportHoldsOneAssignmentWithScaledMarks) {
+  EXPECT_EQ(filled(canvas), with_marks(canvas_import, "20", "13.33"));
+  EXPECT_EQ(filled("Lab 3 (1),Lab 4 (2),Notes,Student,ID,Section\n5,,kind,One,101,A\n"),
+            "Lab 4 (2),Student,ID,Section\n30,One,101,A\n");
   EXPECT_EQ(read(canvas).students().at(0).name, "Made-up, Zoë");
   EXPECT_TRUE(read(canvas).students().at(2).excused);
   EXPECT_EQ(read(canvas).filled({{"104", 30}}, 30).replaced, std::vector<std::string>{"104"});
@@ -49,17 +65,24 @@ TEST_F(Rosters, ChangesOnlyTheMarksAndScalesThem) {
 }
 
 TEST_F(Rosters, TakesWhatSpreadsheetsSave) {
-  const std::string semicolons = replace_all(replace_all(canvas, ",", ";"), ".", ",");
-  EXPECT_EQ(filled(semicolons), with_marks(semicolons, "20", "13,33"));
-  for (const std::string& saved :
-       {"\uFEFF" + canvas, "sep=,\nMarks, autumn\n\n" + canvas + ",,,,\n\n", replace_all(canvas, "\r\n", "\r"),
-        replace_all(canvas, "\r\n", "\n,,,\n"), replace_all(canvas, ",", "\t"), canvas.substr(0, canvas.size() - 2),
-        replace_all(canvas, "Student,ID", " STUDENT , id "), replace_all(canvas, ",101,", ",101.0,"),
-        replace_all(canvas, "Points Possible", "Punkte")}) {
-    EXPECT_EQ(filled(saved), with_marks(saved, "20", "13.33"));
+  const auto semicolons = [](const std::string& text) { return replace_all(replace_all(text, ",", ";"), ".", ","); };
+  EXPECT_EQ(filled(semicolons(canvas)), with_marks(semicolons(canvas_import), "20", "13,33"));
+  const auto as_saved = [](const std::string& text) -> std::vector<std::string> {
+    return {"\uFEFF" + text,
+            "sep=,\nMarks, autumn\n\n" + text + ",,,,\n\n",
+            replace_all(text, "\r\n", "\r"),
+            replace_all(text, "\r\n", "\n,,,\n"),
+            replace_all(text, ",", "\t"),
+            text.substr(0, text.size() - 2),
+            replace_all(text, "Student,ID", " STUDENT , id "),
+            replace_all(text, ",101,", ",101.0,"),
+            replace_all(text, "Points Possible", "Punkte")};
+  };
+  for (std::size_t form = 0; form < as_saved(canvas).size(); ++form) {
+    EXPECT_EQ(filled(as_saved(canvas)[form]), with_marks(as_saved(canvas_import)[form], "20", "13.33"));
   }
-  EXPECT_EQ(filled(replace_all(canvas, "ë", "\xEB")), "\uFEFF" + with_marks(canvas, "20", "13.33"));
-  EXPECT_PRED2(contains, filled(replace_all(canvas, ",A,,#,EX,", ",A")), "sum,A,,13.33\r\n");
+  EXPECT_EQ(filled(replace_all(canvas, "ë", "\xEB")), "\uFEFF" + with_marks(canvas_import, "20", "13.33"));
+  EXPECT_PRED2(contains, filled(replace_all(canvas, ",A,,#,EX,", ",A")), "sum,A,13.33\r\n");
 }
 
 TEST_F(Rosters, MoodleInAnyLanguage) {
@@ -95,6 +118,41 @@ TEST_F(Rosters, NeverGuessesTheColumn) {
   EXPECT_PRED2(contains, refusal(replace_all(canvas, "Quiz 4", "Lab 04 report")), "`Lab 04 report (70)`, `Lab 4 (71)`");
   EXPECT_PRED2(contains, refusal(replace_all(canvas, "Lab 4", "Homework")), "no column is plainly for lab 04");
   EXPECT_PRED2(contains, refusal(canvas, "Lab 5"), "--column");
+}
+
+TEST_F(Rosters, TheOnlyAssignmentIsNotFilledIfItIsAnotherLabs) {
+  for (const char* title :
+       {"Lab 3", "Kernel launch", "Homework 3", "Lab 14", "Labs 3 and 4", "Lab 4-5", "Lab 5: Threads and blocks"}) {
+    EXPECT_PRED2(contains, refusal(only(title)), "no column is plainly for lab 04") << title;
+  }
+  for (const char* title : {"Homework", "Homework 4", "CS 101 lab04 2027", "Threads and Blocks"}) {
+    EXPECT_EQ(refusal(only(title)), "it was accepted") << title;
+  }
+  EXPECT_EQ(read(only("Lab 3"), "Lab 3").mark_column(), "Lab 3 (71)");  // the instructor counts in another way
+  std::swap(subject.labs.front(), subject.other_labs.back());
+  EXPECT_EQ(refusal(only("Lab 6: 2D arrays")), "it was accepted");
+}
+
+TEST_F(Rosters, OneLabsColumnNeverGetsTheTotalOfSeveral) {
+  subject.labs.push_back(subject.other_labs.front());
+  for (const std::string& gradebook : {canvas, canvas_import, only("Homework")}) {
+    EXPECT_PRED2(contains, refusal(gradebook), "no column is plainly for the total of labs");
+  }
+  EXPECT_PRED2(contains, refusal(canvas, "Lab 4"), "`Lab 4 (71)` is one lab's column");
+  EXPECT_EQ(read(only("Labs 3 and 4")).mark_column(), "Labs 3 and 4 (71)");
+  EXPECT_EQ(read(only("Homework"), "Homework").mark_column(), "Homework (71)");
+}
+
+TEST_F(Rosters, PointsThatCannotBeReadAreNeverSkipped) {
+  for (const std::string points : {"２０", "٢٠", "twenty", "20 pts", "0"}) {
+    EXPECT_PRED2(contains, refusal(replace_all(canvas, "20.00", points)),
+                 "roster.csv:2: full marks are given as `" + points + "` under `Lab 4 (71)`");
+  }
+  const std::string points_row = "    Points Possible,,,,,20.00\r\n";
+  EXPECT_EQ(read(replace_all(canvas_import, points_row, "") + points_row).points_possible(), 20);
+  EXPECT_EQ(read(replace_all(canvas_import, points_row, ",,,,,Manual Posting\r\n" + points_row)).points_possible(), 20);
+  EXPECT_PRED2(contains, refusal("Identifier,Grade,Maximum Grade\nParticipant 1,,10\nParticipant 2,,100\n"),
+               "roster.csv:3: full marks are given as `100` under `Maximum Grade`, and above as 10");
 }
 
 TEST_F(Rosters, AFaultGetsItsLineAndCause) {
