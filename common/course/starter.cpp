@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -9,6 +11,21 @@ namespace cudalab::course {
 namespace {
 
 constexpr std::string_view starter_marker = "// <starter>";
+
+/// If both markers of a pair are mistyped, nothing else shows that the solution is in the starter.
+bool resembles_a_marker(std::string_view line) {
+  const std::size_t opening = std::min(line.find("//"), line.find("/*"));
+  if (opening == std::string_view::npos) return false;
+  std::string_view comment = line.substr(std::min(line.find_first_not_of("/* \t", opening), line.size()));
+  const bool is_tag = comment.starts_with('<');
+  if (is_tag) comment = comment.substr(0, comment.find('>'));
+  std::string letters = lower_case(comment);
+  std::erase_if(letters, [](char sign) { return sign < 'a' || sign > 'z'; });
+  for (const char* word : {"begin", "start", "endof", "end"}) letters = replace_all(letters, word, "");
+  if (!is_tag) return letters == "solution" && trim(line.substr(0, opening)).empty();
+  const bool closes = comment.starts_with("</") && !line.substr(opening).starts_with("///");  // Doxygen has tags
+  return closes || letters.starts_with("solution") || (letters.starts_with('s') && nearest(letters, {"solution"}));
+}
 
 std::string starter_lines(const std::string& solution_block) {
   std::string kept;
@@ -34,11 +51,12 @@ std::vector<Passage> split_solution(std::string_view solution, const std::string
     if (trim(line) == (inside ? "// </solution>" : "// <solution>")) {
       passages.push_back({!inside, number + 1, ""});
     } else if (contains(line, "<solution>") || contains(line, "</solution>") ||
-               (!inside && contains(line, starter_marker))) {
-      throw SetupError(fmt::format(
-          "{}:{}: this marker is out of place. `// <solution>` and `// </solution>` each stand alone on a line, in "
-          "pairs, with any `// <starter>` lines between them",
-          file, number));
+               (!inside && (contains(line, starter_marker) || resembles_a_marker(line)))) {
+      throw SetupError(
+          fmt::format("{}:{}: this marker is mistyped or out of place. `// <solution>` and `// </solution>` each stand "
+                      "alone on a line, in "
+                      "pairs, with any `// <starter>` lines between them",
+                      file, number));
     } else {
       passages.back().text += line + "\n";
     }

@@ -16,7 +16,7 @@ struct Passage {
   std::string text;
 };
 
-/// Throws SetupError, naming `file` and the line, if the markers do not pair up.
+/// Throws SetupError, naming `file` and the line, if a marker is mistyped or they do not pair up.
 std::vector<Passage> split_solution(std::string_view solution, const std::string& file);
 
 /// The solution without its solution blocks, but with their `// <starter>` lines.

@@ -1,6 +1,13 @@
 #include <fmt/format.h>
 
+#include <climits>
+
+#include "cli/building.hpp"
 #include "cli/installation.hpp"
+#include "course/yaml.hpp"
+#include "instructor/classroom/entries.hpp"
+#include "instructor/classroom/extra_tests.hpp"
+#include "instructor/classroom/store.hpp"
 #include "instructor/cli/commands.hpp"
 #include "instructor/editions/gradescope.hpp"
 #include "support/error.hpp"
@@ -17,12 +24,51 @@ void refuse_own_folders(const fs::path& root, const fs::path& target) {
   }
 }
 
+editions::Edition edition_of(const editions::Syllabus& syllabus) {
+  std::vector<std::string> unused;
+  editions::Edition edition = editions::student_edition(syllabus, &unused);
+  if (!unused.empty()) {
+    fmt::print("Not handed out, since no handout, task or test names them:\n{}",
+               indented(printable(join(unused, "\n")), 2));
+  }
+  return edition;
+}
+
+/// Unpacks the seed's file and the extra tests of an earlier zip, and says whether it was this lab's.
+bool unpack_secrets(const fs::path& zip, const course::Lab& lab, const fs::path& into) try {
+  bool is_same_lab = false;
+  if (!fs::is_regular_file(zip) || fs::is_empty(zip)) return false;
+  classroom::for_each_entry(zip, [&](const classroom::Entry& entry) {
+    const fs::path path = join(entry.steps, "/");
+    is_same_lab = is_same_lab || path == fs::path("course/labs") / lab.name / "lab.yaml";
+    const bool is_secret = path == "course/course.yaml" || lies_in(path, editions::extra_tests_in_autograder(lab));
+    if (!is_secret || entry.kind != classroom::Entry::Kind::file || entry.climbs_out()) return true;
+    std::string bytes;
+    for (std::string block; !(block = entry.read(mebibyte)).empty();) bytes += block;
+    write_file(into / path, bytes);
+    return true;
+  });
+  return is_same_lab;
+} catch (const classroom::Unreadable& error) {
+  throw SetupError(fmt::format("{} is there already, and its seed cannot be read ({}). Delete it, or name another file",
+                               display_path(zip), error.what()));
+}
+
+void check_extra_tests(const editions::Syllabus& syllabus, const fs::path& tests) {
+  const std::vector<course::Task>& tasks = syllabus.labs.front().tasks;
+  for (const auto& [lab, fault] : cli::build_autograders(tasks)) throw SetupError(fault);
+  fmt::print(stderr, "Checking the extra tests.\n");
+  const TemporaryFolder built;
+  classroom::build_extra_tests({cli::find_toolchain("sim"), syllabus.course.root(), syllabus.seed}, tasks, tests,
+                               built.path() / "autograders");
+}
+
 }  // namespace
 
 editions::Update hand_out(const fs::path& root, const fs::path& folder) {
   refuse_own_folders(root, folder);
   const editions::Syllabus syllabus = editions::whole_syllabus(course::Course(root));
-  editions::Update update = editions::write_edition(editions::student_edition(syllabus), folder);
+  editions::Update update = editions::write_edition(edition_of(syllabus), folder);
 
   const std::string shown = printable(folder.string());
   std::size_t tasks = 0;
@@ -53,12 +99,32 @@ int export_gradescope_command(const cli::ExportGradescopeOptions& options) {
   const course::Lab lab = course.lab(options.lab);
   if (lab.tasks.empty()) throw SetupError(fmt::format("course.yaml leaves out every task of {}", lab.name));
 
-  const editions::Syllabus syllabus{course, {lab}, options.seed.value_or(course.seed())};
-  replace_file(options.file, editions::zipped(editions::gradescope_autograder(syllabus, options.visibility)));
+  // A zip that replaces another keeps its seed and tests, so that a regrade moves no mark by itself.
+  const TemporaryFolder earlier;
+  const bool replaces = unpack_secrets(options.file, lab, earlier.path());
+  int seed = course.seed();
+  if (replaces) seed = course::YamlValue::read(earlier.path() / "course/course.yaml", 1)["seed"].integer(0, INT_MAX);
+  if (seed == course.seed()) seed = classroom::secret_seed();
+  const editions::Syllabus syllabus{course, {lab}, options.seed.value_or(seed)};
+
+  fs::path tests = earlier.path() / editions::extra_tests_in_autograder(lab);
+  if (!options.tests.empty()) {
+    check_extra_tests(syllabus, options.tests);
+    classroom::keep_extra_tests(options.tests, tests);
+  } else if (options.no_tests || !fs::exists(tests)) {
+    tests.clear();
+  } else {
+    fmt::print("The extra tests of the earlier zip are kept.\n");
+    check_extra_tests(syllabus, tests);  // the course may have changed
+  }
+  replace_file(options.file,
+               editions::zipped(editions::gradescope_autograder(lab, edition_of(syllabus), tests, options.visibility)));
   int points = 0;
   for (const course::Task& task : lab.tasks) points += task.required() ? task.max_score() : 0;
   fmt::print("Wrote {}. Upload it as the autograder of a programming assignment worth {}.\n", printable(options.file),
              counted(points, "point"));
+  fmt::print("Its seed is {}, which {}.\n", syllabus.seed,
+             syllabus.seed == course.seed() ? "students know" : "is secret: keep the zip from students");
   return cli::all_is_well;
 }
 

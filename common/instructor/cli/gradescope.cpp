@@ -5,6 +5,7 @@
 #include "cli/building.hpp"
 #include "cli/installation.hpp"
 #include "instructor/classroom/intake.hpp"
+#include "instructor/classroom/internals.hpp"
 #include "instructor/cli/commands.hpp"
 #include "instructor/editions/gradescope.hpp"
 #include "support/error.hpp"
@@ -30,7 +31,8 @@ grader::Grading confined_grading(const course::Course& course, const std::vector
   if (search.sandbox.kind == sandbox::SandboxKind::none)
     throw SetupError("there is no sandbox to grade in\n" + search.why_not);
   grading.toolchain.sandbox = search.sandbox;
-  fmt::print("Sandbox: {}\n", search.sandbox.name());
+  // results.json hides this output from students.
+  fmt::print("Sandbox: {}\nSeed: {}\n", search.sandbox.name(), grading.seed);
   return grading;
 }
 
@@ -52,6 +54,10 @@ int gradescope_command(const cli::GradescopeOptions& options) {
       results[done] = classroom::grade_handed_in(grading, tasks[done], handed_in[done]);
       save();
       fmt::print("{}: {}\n", tasks[done].id(), name_of(results[done].status));
+      for (const toolchain::Source& source : handed_in[done].sources) {
+        const std::string places = classroom::internals_named_in(source);
+        if (!places.empty()) fmt::print("  It may reach for the simulator's internals, with {}.\n", places);
+      }
     }
   } catch (const std::exception& error) {
     for (; done < tasks.size(); ++done) results[done] = grader::grader_error(tasks[done], error.what());

@@ -9,6 +9,7 @@
 #include "course/yaml.hpp"
 #include "instructor/editions/manifests.hpp"
 #include "instructor/editions/pages.hpp"
+#include "instructor/editions/uses.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -32,13 +33,6 @@ bool is_litter(const fs::path& name) {
          Names{".bak", ".new", ".old", ".orig", ".rej", ".swp"}.contains(extension);
 }
 
-/// Also for a copy such as saxpy.cu.txt.
-bool is_source(const fs::path& name) {
-  const std::string extension = name.extension();
-  return Names{".c", ".cl", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".o", ".ptx"}.contains(extension) ||
-         (!extension.empty() && is_source(name.stem()));
-}
-
 Edition read_folder(const fs::path& root, const fs::path& folder) {
   Edition files;
   if (!fs::is_directory(root / folder)) return files;
@@ -58,17 +52,25 @@ Edition lab_files(const fs::path& root, const course::Lab& lab) {
   std::erase_if(files, [](const auto& file) { return is_source(file.first) || file.second.executable; });
   files[folder / "lab.yaml"] = {lab_manifest(root / folder / "lab.yaml", lab)};
   for (const course::Task& task : lab.tasks) {
+    bool is_solved = true;
     for (const std::string& name : task.files) {
       const std::string starter = course::required_starter(root, task, name);
+      const std::optional<std::string> solution = try_read_file(root / "solutions" / lab.name / name);
+      is_solved = is_solved && solution && split_lines(*solution) == split_lines(starter);
       files.insert_or_assign(folder / name, EditionFile{.content = starter, .task = task.id()});
       files[course::kept_starter(task, name)] = {starter};
     }
+    if (!is_solved) continue;
+    throw SetupError(
+        fmt::format("the starter of {} would be its whole solution. In solutions/{}/{}, put the answer between `// "
+                    "<solution>` and `// </solution>`",
+                    task.id(), lab.name, task.file()));
   }
   return files;
 }
 
 /// The autograder, without answers.yaml and the files that it names.
-Edition test_files(const fs::path& root, const course::Lab& lab, const std::vector<course::Task>& left_out) {
+Edition test_files(const fs::path& root, const course::Lab& lab) {
   const fs::path folder = fs::path("tests") / lab.name;
   Edition files = read_folder(root, folder);
   if (files.erase(folder / "answers.yaml") > 0) {
@@ -82,11 +84,7 @@ Edition test_files(const fs::path& root, const course::Lab& lab, const std::vect
   }
   std::erase_if(files, [&](const auto& file) {
     const std::string name = fs::path(file.first).filename();
-    const auto is_its_adapter = [&](const course::Task& task) {
-      return task.lab == lab.name && name.starts_with(task.name + ".adapter.");
-    };
-    return name.starts_with("answers") || name.ends_with(".starter") || contains(file.second.content, "<solution>") ||
-           std::ranges::any_of(left_out, is_its_adapter);
+    return name.starts_with("answers") || name.ends_with(".starter") || contains(file.second.content, "<solution>");
   });
   return files;
 }
@@ -100,15 +98,22 @@ std::vector<course::Task> tasks_left_out(const Syllabus& syllabus) {
   return tasks;
 }
 
-void remove_unused_handouts(Edition& edition, const Syllabus& syllabus, const std::vector<course::Task>& left_out) {
-  Names used;
-  for (const course::Lab& lab : syllabus.labs) {
-    used.insert(handout_of(lab));
-    for (const course::Task& task : lab.tasks) used.insert(task.handout);
-  }
+/// Handouts, examples and figures have their lab's number at the start of their names.
+void remove_left_out(Edition& edition, const std::vector<course::Task>& kept,
+                     const std::vector<course::Task>& left_out) {
   for (const course::Task& task : left_out) {
-    if (!used.contains(task.handout)) edition.erase(task.handout);
+    const bool whole_lab = std::ranges::count(kept, task.lab, &course::Task::lab) == 0;
+    std::erase_if(edition, [&](const auto& file) {
+      const std::string name = fs::path(file.first).filename();
+      const bool is_numbered = file.first.starts_with("handouts/") && name.starts_with(task.lab.substr(0, 3));
+      const bool is_own_handout = file.first == task.handout && name != task.lab + ".md";
+      const bool is_own_test = file.first.starts_with("tests/" + task.lab + "/") &&
+                               (name == task.adapter() || name == task.file() || name == task.name + ".yaml");
+      return (is_own_handout || is_own_test || (whole_lab && is_numbered)) &&
+             std::ranges::count(kept, file.first, &course::Task::handout) == 0;
+    });
   }
+  remove_unused(edition, kept);
 }
 
 }  // namespace
@@ -127,7 +132,7 @@ Syllabus whole_syllabus(const course::Course& course) {
   return syllabus;
 }
 
-Edition student_edition(const Syllabus& syllabus) {
+Edition student_edition(const Syllabus& syllabus, std::vector<std::string>* unused) {
   const fs::path& root = syllabus.course.root();
   const std::vector<course::Task> left_out = tasks_left_out(syllabus);
   Edition edition = {{"README.md", {student_readme(syllabus.labs)}}, {"course.yaml", {course_manifest(syllabus)}}};
@@ -135,11 +140,17 @@ Edition student_edition(const Syllabus& syllabus) {
     if (fs::exists(root / file)) edition[file] = read_edition_file(root / file);
   }
   for (const std::string& folder : shared_folders) edition.merge(read_folder(root, folder));
+  std::vector<course::Task> kept;
   for (const course::Lab& lab : syllabus.labs) {
+    kept.insert(kept.end(), lab.tasks.begin(), lab.tasks.end());
     edition.merge(lab_files(root, lab));
-    edition.merge(test_files(root, lab, left_out));
+    edition.merge(test_files(root, lab));
   }
-  remove_unused_handouts(edition, syllabus, left_out);
+  std::vector<course::Task> all = kept;
+  all.insert(all.end(), left_out.begin(), left_out.end());
+  const std::vector<std::string> strays = remove_unused(edition, all);
+  if (unused != nullptr) *unused = strays;
+  remove_left_out(edition, kept, left_out);
   adapt_pages(edition, root, left_out);
   return edition;
 }

@@ -30,7 +30,8 @@ struct Syllabus {
 Syllabus whole_syllabus(const course::Course& course);
 
 /// The course without its solutions, known answers and history. That of a student edition is the same edition again.
-Edition student_edition(const Syllabus& syllabus);
+/// `unused` is given the files that stay behind only because nothing in the course names them.
+Edition student_edition(const Syllabus& syllabus, std::vector<std::string>* unused = nullptr);
 
 /// Whether what is written at `path` would become part of later editions.
 bool is_handed_out(const fs::path& root, const fs::path& path);

@@ -8,9 +8,13 @@
 
 namespace cudalab::editions {
 
-/// The files of an autograder: its two scripts, and the student edition of these labs.
+/// Where an autograder holds the instructor's extra tests.
+fs::path extra_tests_in_autograder(const course::Lab& lab);
+
+/// The files of an autograder: its two scripts, the student `edition` of the lab, and the folder `extra_tests`, if any.
 /// `visibility` is Gradescope's word for when students see their results.
-Edition gradescope_autograder(const Syllabus& syllabus, const std::string& visibility);
+Edition gradescope_autograder(const course::Lab& lab, const Edition& edition, const fs::path& extra_tests,
+                              const std::string& visibility);
 
 std::string zipped(const Edition& files);
 

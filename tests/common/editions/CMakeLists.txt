@@ -9,5 +9,5 @@ add_autograder("${CMAKE_CURRENT_BINARY_DIR}/release-1/new-lab/tests/92-release-o
 
 add_tests(editions SOURCES *.cpp LINK tool_test cudalab_editions
           NEEDS autograders autograder-91-sample autograder-92-release-one
-          SLOW NewLab.Passes* Package.* FirstRelease.AResults* FirstRelease.ALab*)
+          SLOW NewLab.Passes* Package.* FirstRelease.AResults* FirstRelease.ALab* Gradescope.ANewZipKeepsTheExtra*)
 target_compile_definitions(editions_tests PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")

@@ -71,6 +71,32 @@ TEST_F(Gradescope, TheZipHoldsOneLabItsSeedAndNoSolutions) {
   EXPECT_FALSE(fs::exists(course.root() / "tests/90-harness/answers.yaml"));
 }
 
+TEST_F(Gradescope, TheSeedIsSecretAndANewZipKeepsIt) {
+  const auto seed_of = [&](const std::string& zip) {
+    EXPECT_EQ(tool({"export", "gradescope", "--lab", "90", zip}).code, 0);
+    EXPECT_TRUE(run_captured({{CMAKE_PROGRAM, "-E", "tar", "xf", zip}, root}).succeeded());
+    return course::Course(root / "course").seed();
+  };
+  const int first = seed_of("lab.zip");
+  EXPECT_NE(first, course::Course(root).seed());
+  EXPECT_FALSE(contains(read("not-graded.json"), std::to_string(first)));
+  EXPECT_EQ(seed_of("lab.zip"), first);
+  EXPECT_NE(seed_of("other.zip"), first);
+}
+
+TEST_F(Gradescope, ANewZipKeepsTheExtraTests) {
+  environment["CUDALAB_ROOT"] = SOURCE_DIR;
+  const auto has_tests = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"export", "gradescope", "--lab", "04", "lab.zip"});
+    EXPECT_EQ(tool(words).code, 0);
+    return contains(run_captured({{CMAKE_PROGRAM, "-E", "tar", "tf", "lab.zip"}, root}).output,
+                    "course/tests/04-threads-blocks/extra-tests-saxpy.cpp");
+  };
+  EXPECT_TRUE(has_tests({"--tests", SOURCE_DIR "/examples/class/extra-tests"}));
+  EXPECT_TRUE(has_tests({}));
+  EXPECT_FALSE(has_tests({"--no-tests"}));
+}
+
 TEST_F(Gradescope, AFaultOfTheGraderLeavesResultsWithNoScore) {
   EXPECT_EQ(tool({"gradescope", "nowhere", "out.json"}).code, 2);
   EXPECT_FALSE(written_json().contains("score"));

@@ -44,6 +44,54 @@ TEST_F(StudentEdition, HoldsNoAnswerWhereverTheInstructorLeftIt) {
   EXPECT_TRUE(files.contains("tests/90-harness/autograder.cpp"));
 }
 
+TEST_F(StudentEdition, HoldsOnlyWhatTheCourseNames) {
+  const std::vector<std::string> strays = {"docs/notes.txt",
+                                           "handouts/exam.md",
+                                           "handouts/figures/exam.svg",
+                                           "labs/90-harness/TODO",
+                                           "labs/90-harness/marking.pdf",
+                                           "tests/90-harness/marking.txt",
+                                           "tests/90-harness/timing/try.cu",
+                                           "tests/90-harness/values.cu"};
+  for (const std::string& path : strays) write(path, "![](figures/exam.svg)");
+  write("docs/installing.md", "A student may hand in `notes.txt`.");
+  write("handouts/90-harness.md", "# Title\n\nRead [more](more.md), and try `words.txt`.\n");
+  write("handouts/more.md", "![](figures/used.svg)");
+  write("tests/90-harness/autograder.cpp", "#include \"model.hpp\"\n#include \"values.cu\"\n");
+  const auto used = {"handouts/figures/used.svg", "labs/90-harness/words.txt", "tests/90-harness/model.hpp",
+                     "tests/90-harness/data/1.txt"};
+  for (const char* path : used) write(path, "");
+
+  std::vector<std::string> unused;
+  const editions::Edition files = editions::student_edition(editions::whole_syllabus(course::Course(root)), &unused);
+  EXPECT_EQ(unused, strays);
+  for (const std::string& path : strays) EXPECT_FALSE(files.contains(path)) << path;
+  for (const char* path : used) EXPECT_TRUE(files.contains(path)) << path;
+  EXPECT_PRED2(contains, tool({"export", "student", "../out"}).output, "  handouts/exam.md\n");
+}
+
+TEST_F(StudentEdition, IsRefusedIfAMarkerIsMistyped) {
+  const std::string file = "solutions/90-harness/values.cu", solution = read(file);
+  const std::vector<std::pair<std::string, std::string>> pairs = {{"// <Solution>", "// </Solution>"},
+                                                                  {"// < solution >", "// < /solution >"},
+                                                                  {"// <soluton>", "// <\\soluton>"},
+                                                                  {"// [solution]", "// [/solution]"},
+                                                                  {"/* BEGIN SOLUTION */", "/* END SOLUTION */"},
+                                                                  {"// <answer>", "// </answer>"},
+                                                                  {"// <solution", "// </solution"},
+                                                                  {"// solution>", "// /solution>"}};
+  for (const auto& [opening, closing] : pairs) {
+    write(file, solution + opening + "\nint secret;\n" + closing + "\n");
+    const Outcome outcome = tool({"export", "student", "../out"});
+    EXPECT_PRED2(contains, outcome.errors, "this marker is mistyped") << opening;
+    EXPECT_FALSE(fs::exists(folder.path() / "out")) << opening;
+  }
+  write(file, "int secret;\n");
+  EXPECT_PRED2(contains, tool({"export", "student", "../out"}).errors, "would be its whole solution");
+  write(file, solution + "// The solution is <= 1.\n// <stdio.h>\n// resolution\nfloat x;  // solution\n/// </b>\n");
+  EXPECT_EQ(tool({"export", "student", "../out"}).code, 0);
+}
+
 TEST_F(StudentEdition, FollowsCourseYaml) {
   write("course.yaml", "format: 1\nseed: 7\nhints: 1\nleave_out: [90/copy-matrix]\nweights: {90: 3}  # PRIVATE\n");
   const std::string text = course_text(edition());
@@ -95,6 +143,25 @@ TEST_F(StudentEdition, IsNeverWrittenIntoTheCourseOrAmongOtherFiles) {
     EXPECT_EQ(tool({"export", "student", place}).code, 2) << place;
   }
   EXPECT_FALSE(fs::exists(root / "handouts/copy"));
+}
+
+TEST(TheRealCourse, LeavesNoFileOfALeftOutLabOrTaskAndEveryFileOfTheTools) {
+  const course::Course course = course::Course(SOURCE_DIR).without_choices();
+  editions::Syllabus syllabus{course, {course.lab("07")}};
+  std::erase_if(syllabus.labs.front().tasks, [](const course::Task& task) { return task.name == "fast-transpose"; });
+  const editions::Edition edition = editions::student_edition(syllabus);
+  for (const auto& [path, file] : edition) {
+    const std::string name = fs::path(path).filename();
+    const bool is_numbered = name.find_first_not_of("0123456789") == 2;
+    EXPECT_TRUE(!is_numbered || name.starts_with("00-") || name.starts_with("07-")) << path;
+    EXPECT_FALSE(contains(name, "fast-transpose") || name == "07-tile-order.svg") << path;
+  }
+  EXPECT_TRUE(edition.contains("handouts/figures/07-banks.svg"));
+  for (const char* tools : {"/common", "/cmake", "/scripts/launcher", "/scripts/completion"}) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(SOURCE_DIR + std::string(tools))) {
+      EXPECT_TRUE(entry.is_directory() || edition.contains(entry.path().lexically_relative(SOURCE_DIR))) << entry;
+    }
+  }
 }
 
 TEST(TheRealCourse, GivesAnEditionWhoseOwnEditionIsTheSame) {
