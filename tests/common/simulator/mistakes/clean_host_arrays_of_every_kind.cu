@@ -42,12 +42,12 @@ void locals(int n) {
 int main() {
   there_and_back(zeroed + 4000, 1000);
   there_and_back(preset, sizeof(preset));
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   char* grown = nullptr;
   for (int round = 0; round < 200; ++round) {
     const size_t size = 1 + random() % (round % 20 == 0 ? 300'000 : 200), offset = random() % size;
     locals(1 + static_cast<int>(size % 50));
-    grown = static_cast<char*>(realloc(grown, size));
+    if (void* moved = realloc(grown, size)) grown = static_cast<char*>(moved);
     there_and_back(grown + offset, size - offset);
     std::string text(size, 'x');
     text += text;
