@@ -13,7 +13,7 @@ namespace cudalab::classroom {
 namespace {
 
 /// Found inside any word or string.
-constexpr std::array private_names = {"cudalabSim",   "CUDALAB_SIM", "report.json",
+constexpr std::array private_names = {"cudalabSim",   "CUDALAB_SIM", "CUDALAB_EVENTS", "report.json",
                                       "verdict.json", "/proc/self",  "LD_PRELOAD"};
 
 /// With these, a program reaches the same things under names that it puts together as it runs.

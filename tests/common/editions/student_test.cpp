@@ -81,7 +81,7 @@ TEST_F(StudentEdition, IsRefusedIfAMarkerIsMistyped) {
                                                                   {"// <solution", "// </solution"},
                                                                   {"// solution>", "// /solution>"}};
   for (const auto& [opening, closing] : pairs) {
-    write(file, solution + opening + "\nint secret;\n" + closing + "\n");
+    write(file, join({solution, opening, "int secret;", closing}, "\n"));
     const Outcome outcome = tool({"export", "student", "../out"});
     EXPECT_PRED2(contains, outcome.errors, "this marker is mistyped") << opening;
     EXPECT_FALSE(fs::exists(folder.path() / "out")) << opening;
