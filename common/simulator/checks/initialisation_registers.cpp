@@ -104,7 +104,7 @@ void InitialisationCheck::propagate(Warp& warp, const Instruction& instruction, 
     for (unsigned i = 0; i < instruction.inputs; ++i) {
       const Taint* input = &inputs[i]->by_lane[lane];
       if (!machine::has_lane(inputs[i]->lanes, lane)) continue;
-      if (oldest == nullptr || input->origin.step < oldest->origin.step) oldest = input;
+      if (oldest == nullptr || input->origin.precedes(oldest->origin)) oldest = input;
     }
     return oldest == nullptr ? Taint{} : *oldest;
   };
@@ -122,7 +122,12 @@ void InitialisationCheck::propagate(Warp& warp, const Instruction& instruction, 
     taint.bits = moves_bits ? affected[output][lane] : bits_of_slot(warp, instruction.out[output]);
     if (flow == Flow::rearrange && taint.role == Taint::whole_load) taint.role = Taint::part_of_a_load;
     const bool may_cut_a_field = flow == Flow::rearrange || (moves_bits && taint.role == Taint::part_of_a_load);
-    return may_cut_a_field ? taint : used(taint, site);
+    if (may_cut_a_field) return taint;
+    for (unsigned i = 0; i < instruction.inputs; ++i) {
+      const Taint other = (*inputs[i])[lane];
+      if (other && taint.origin.precedes(other.origin)) used(other, site);  // counts it, and follows it no further
+    }
+    return used(taint, site);
   };
 
   // An output may be an input too, so none is assigned until all are known.

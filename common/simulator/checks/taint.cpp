@@ -65,7 +65,9 @@ void RegisterTaint::assign(const std::byte* row, LaneMask lanes, const RowTaint&
 
 void RegisterTaint::clear(const std::byte* row, LaneMask lanes) {
   const auto known = rows_.find(row);
-  if (known != rows_.end() && (known->second.lanes &= ~lanes) == 0) rows_.erase(known);
+  if (known == rows_.end()) return;
+  known->second.lanes &= ~lanes;
+  if (known->second.lanes == 0) rows_.erase(known);
 }
 
 void RegisterTaint::forget(const machine::Frame& frame) {

@@ -25,6 +25,8 @@ struct Origin {
   std::uint32_t element = 0;  ///< or the absent lane
   std::uint16_t thread = 0;
   Source source = memory;
+
+  bool precedes(const Origin& other) const { return step != other.step ? step < other.step : thread < other.thread; }
 };
 
 /// The part of a value that depends on something unset.
