@@ -135,7 +135,10 @@ void describe_gradescope(CLI::App* command, GradescopeOptions& options) {
 
 void describe_test(CLI::App* command, TestOptions& options) {
   command->add_option("LAB[/TASK]", options.names, "Try every answer of these, and their handouts; all is every lab");
-  command->add_flag("--deep", options.deep, "Add the slow checks: ten seeds, mutants and the nvcc lines");
+  command->add_flag("--deep", options.deep,
+                    "Add the slow checks: ten seeds, mutants, planted mistakes and honest variations");
+  command->add_option("--only", options.only, "Try only what has this text in its name, such as \"planted\"")
+      ->allow_extra_args(false);
   command->add_flag("--verbose", options.verbose, "Show the message that each wrong answer gets");
 }
 

@@ -54,6 +54,7 @@ struct ReportOptions {
 struct TestOptions {
   std::vector<std::string> names;
   bool deep = false;
+  std::vector<std::string> only;
   bool verbose = false;
 };
 

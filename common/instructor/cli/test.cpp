@@ -155,8 +155,15 @@ Tally test_labs(const course::Course& course, const course::Selection& selection
   using selftest::Depth;
   const Depth depth = options.deep ? Depth::deep : options.names.empty() ? Depth::quick : Depth::full;
   std::vector<PlannedTrial> planned = plan(grading, selection.tasks, depth);
+  std::erase_if(planned, [&](const PlannedTrial& one) {
+    const auto is_in_name = [&](const std::string& text) {
+      return contains(one.trial.kind + " " + one.trial.name, text);
+    };
+    return !options.only.empty() && one.trial.kind != "set-up" && std::ranges::none_of(options.only, is_in_name);
+  });
+  if (planned.empty() && !options.only.empty()) throw SetupError("--only matches nothing that these tasks try");
   run_and_show(planned, "Testing the labs", options.verbose);
-  if (depth != Depth::quick) {  // the handouts quote what every wrong answer is told
+  if (depth != Depth::quick && options.only.empty()) {  // the handouts quote what every wrong answer is told
     std::vector<PlannedTrial> pages = plan_pages(course, selection, planned);
     run_and_show(pages, "Testing the handouts", options.verbose);
     planned.insert(planned.end(), pages.begin(), pages.end());
