@@ -52,7 +52,7 @@ std::string render_finding(const Finding& finding, const Style& style) {
 }
 
 std::string render_warnings(const std::vector<Location>& warnings, const Style& style) {
-  return warnings.empty() ? "" : "  " + style.caution("The compiler warns:") + "\n" + render_locations(warnings, style);
+  return warnings.empty() ? "" : "  " + style.caution("Warnings:") + "\n" + render_locations(warnings, style);
 }
 
 std::string render_notes(const std::vector<std::string>& notes, const Style& style) {

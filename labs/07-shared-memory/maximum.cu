@@ -17,7 +17,7 @@ __global__ void block_maximum_kernel(const float* values, int n, float* block_ma
 }
 
 /// Returns the largest of n finite values, which are in device memory and stay unchanged. They may all be negative.
-/// Makes at most two launches, the first of many blocks that use shared memory, and copies only the answer to the host.
+/// Makes at most two launches, the first of many blocks that use shared memory, and finds the answer on the device.
 /// 1 <= n <= 1,000,000,000. Frees what it allocates.
 float maximum(const float* device_values, int n) {
   // TODO: launch the kernel on the values, and again, as one block, on the blocks' maxima.

@@ -45,6 +45,10 @@ tasks:
         blocks: ['printf("passed\n"); exit(0);']
         diagnosis: exited
         score: 0
+      - name: address-of-the-pointer
+        edits: [{replace: "cudaMemcpy(out, device_second", with: "cudaMemcpy(&out, device_second"}]
+        diagnosis: out-of-bounds
+        says: cudaMemcpy(&out
     right:
       - name: one-allocation-and-default-directions
         blocks:

@@ -114,7 +114,10 @@ EDGE(SquareManaged, NoElements) { squares("square_managed", 0); }
 
 TECHNIQUE(SquareManaged, NoCopiesAndAThreadPerElement) {
   const Run run = squares("square_managed", 100);
-  if (const std::vector<Operation> copies = run.report().copies(); !copies.empty()) {
+  std::vector<Operation> copies = run.report().copies();
+  const auto is_for_debugging = [](const Operation& copy) { return copy.to.allocation == 0 && copy.to.name.empty(); };
+  std::erase_if(copies, is_for_debugging);
+  if (!copies.empty()) {
     fail({.kind = "copied-managed-memory",
           .message = "a cudaMemcpy, which managed memory does not need",
           .explanation = "The host can read and write a managed array with a plain loop, when no kernel is running.",

@@ -84,6 +84,25 @@ tasks:
         edits: [{replace: "(n + block_size - 1) / block_size;", with: "ceil(n / block_size);"}]
         diagnosis: last-partial-block
         says: even inside a call of ceil
+      - name: every-thread-does-everything
+        edits: [{replace: "if (i < n) sum[i] = a[i] + b[i];", with: "for (int j = 0; j < n; ++j) sum[j] = a[j] + b[j];"}]
+        diagnosis: repeated-work
+        score: 8
+      - name: host-malloc-without-sizeof
+        edits:
+          - replace: "CUDA_CHECK(cudaMemcpy(sum, device_sum, bytes, cudaMemcpyDeviceToHost));"
+            with: |
+              float* result = (float*)malloc(n);
+              CUDA_CHECK(cudaMemcpy(result, device_sum, bytes, cudaMemcpyDeviceToHost));
+              for (int i = 0; i < n; ++i) sum[i] = result[i];
+              free(result);
+        diagnosis: out-of-bounds
+        says: cudaMemcpy(result
+      - name: adds-again-on-the-host
+        edits:
+          - {replace: "sum[i] = a[i] + b[i];  //", with: "sum[i] = a[i] * b[i];  //"}
+          - {replace: "CUDA_CHECK(cudaFree(device_a));", with: "CUDA_CHECK(cudaFree(device_a)); for (int i = 0; i < n; ++i) sum[i] = a[i] + b[i];"}
+        diagnosis: computed-on-host
     right:
       - name: managed-memory-and-a-spare-block
         blocks:
@@ -100,6 +119,11 @@ tasks:
             CUDA_CHECK(cudaDeviceSynchronize());
             for (int i = 0; i < n; ++i) sum[i] = all[2 * n + i];
             CUDA_CHECK(cudaFree(all));
+      - name: padded-on-the-host
+        edits:
+          - {replace: "#include <cstdio>", with: "#include <cstdio>\n#include <vector>"}
+          - {replace: "const size_t bytes = n * sizeof(float);", with: "std::vector<float> x(a, a + n), y(b, b + n); x.resize(n + 3); y.resize(n + 3); a = x.data(); b = y.data(); const size_t bytes = (n + 3) * sizeof(float);"}
+          - {replace: "CUDA_CHECK(cudaMemcpy(sum, device_sum, bytes, cudaMemcpyDeviceToHost));", with: "CUDA_CHECK(cudaMemcpy(x.data(), device_sum, bytes, cudaMemcpyDeviceToHost)); for (int i = 0; i < n; ++i) sum[i] = x[i];"}
 
   saxpy:
     wrong:

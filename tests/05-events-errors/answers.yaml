@@ -186,3 +186,6 @@ tasks:
             }
             cudaDeviceSynchronize();
             for (auto stream : streams) cudaStreamDestroy(stream);
+    unfit:
+      - kind: a download after every launch
+        reason: The host waits for each download, so nothing overlaps.

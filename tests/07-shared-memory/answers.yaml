@@ -50,6 +50,16 @@ tasks:
       - name: sums-in-floats
         edits: [{replace: "__shared__ int partial", with: "__shared__ float partial"}]
         diagnosis: wrong-answer
+      - name: barrier-inside-the-if
+        edits:
+          - {replace: "__syncthreads();  // a slot", with: "// a slot"}
+          - {replace: "  for (int live = blockDim.x;", with: "  __syncthreads();\n  for (int live = blockDim.x;"}
+          - {replace: "partial[self] += partial[partner];", with: "{ partial[self] += partial[partner]; __syncthreads(); }"}
+        diagnosis: barrier-divergence
+      - name: forgot-shared
+        edits: [{replace: "__shared__ int partial", with: "int partial"}]
+        diagnosis: uninitialized-read
+        says: __shared__
     right:
       - name: neighbouring-pairs-with-a-growing-step
         blocks:
@@ -141,6 +151,10 @@ tasks:
             }
           - ~
         edits: [{replace: "block(tile_size, tile_size)", with: "block(32, 8)"}]
+      - name: printf-on-the-line-of-the-store
+        edits:
+          - replace: "out[out_row * height + out_column] = tile[tx][ty];"
+            with: '{ out[out_row * height + out_column] = tile[tx][ty]; if (out_row + out_column == 0) printf("first done\n"); }'
 
   maximum:
     wrong:
@@ -156,6 +170,15 @@ tasks:
       - name: one-block-does-everything
         edits: [{replace: "max_blocks = 1024", with: "max_blocks = 1"}]
         diagnosis: too-few-blocks
+        score: 7
+      - name: stride-skips-elements
+        edits: [{replace: "i += stride)", with: "i += stride + 1)"}]
+        diagnosis: skipped-elements
+      - name: finished-on-the-host
+        edits:
+          - {replace: "block_maximum_kernel<<<1, block_size>>>(device_block_maxima, blocks, device_largest);", with: "std::vector<float> maxima(blocks); CUDA_CHECK(cudaMemcpy(maxima.data(), device_block_maxima, blocks * sizeof(float), cudaMemcpyDeviceToHost));"}
+          - {replace: "CUDA_CHECK(cudaMemcpy(&answer, device_largest, sizeof(float), cudaMemcpyDeviceToHost));", with: "answer = *std::max_element(maxima.begin(), maxima.end());"}
+        diagnosis: finished-on-host
         score: 7
     right:
       - name: starts-from-the-first-value-on-a-fixed-grid

@@ -232,9 +232,8 @@ void expect_no_bank_conflicts(const Run& run) {
           "floats wide, a whole column is in one bank. Use blocks 32 threads wide, and rows of 33 floats."};
   for (const Kernel& kernel : run.report().kernels) {
     for (const LineCounts& line : kernel.lines) {
-      if (line.prints || line.counts.shared_excess_wavefronts == 0) continue;
-      finding.locations.push_back(
-          {line.file, line.line, fmt::format("{} of them here", line.counts.shared_excess_wavefronts)});
+      const std::uint64_t here = line.count(&Counts::shared_excess_wavefronts);
+      if (here > 0) finding.locations.push_back({line.file, line.line, fmt::format("{} of them here", here)});
     }
   }
   fail(finding);
@@ -294,7 +293,7 @@ EDGE(Maximum, AllNegative) {
 
 EDGE(Maximum, MoreBlocksThanABlockHasThreads) { finds_maximum(1024 * 1024 + 7, 1024 * 1024 + 6); }
 
-TECHNIQUE(Maximum, TwoLaunchesAndOneFloatCopiedBack) {
+TECHNIQUE(Maximum, TwoLaunchesThatFinishOnTheDevice) {
   const Run run = finds_maximum(300'000, 123'456);
   const std::vector<Operation> launches = run.report().launches();
   expect(launches.size() <= 2, "too-many-launches", fmt::format("{} launches, where two are enough", launches.size()),
@@ -303,9 +302,10 @@ TECHNIQUE(Maximum, TwoLaunchesAndOneFloatCopiedBack) {
       launches.front().blocks() >= 8, "too-few-blocks",
       fmt::format("too few blocks for 300,000 values: {}, where the task needs at least 8", launches.front().blocks()),
       "A block runs on one multiprocessor, and leaves the others idle. Share the array among many.");
-  const std::uint64_t copied = run.report().totals.bytes_to_host;
-  expect(copied <= sizeof(float), "finished-on-host",
-         fmt::format("{} bytes were copied to the host, where the answer takes 4", copied),
+  // Downloads are no evidence, since one for debugging is free.
+  expect(launches.back().blocks() == 1 || run.report().totals.global_atomics > 0, "finished-on-host",
+         fmt::format("the last launch had {} blocks, so the host found the largest of their results",
+                     launches.back().blocks()),
          "Let a second launch, of one block, find the largest of the blocks' maxima.");
   std::uint64_t threads = 0;
   for (const Operation& launch : launches) threads += launch.blocks() * launch.threads_per_block();

@@ -30,6 +30,9 @@ tasks:
           - {replace: "block_size, shared_bytes>>>", with: "block_size>>>"}
         diagnosis: fixed-shared-size
         score: 8
+      - name: sum-never-set
+        edits: [{replace: "double area = 0.0;", with: "double area;"}]
+        diagnosis: uninitialized-read
     right:
       - name: runs-of-strips-and-an-interleaved-tree
         blocks:
@@ -82,6 +85,13 @@ tasks:
           - {replace: "int i = blockIdx.x", with: "int i = blockIdx.y"}
         diagnosis: invalid-launch
         says: blocks = 100000
+      - name: total-never-reset
+        edits:
+          - {replace: "__global__ void integrate_kernel", with: "__device__ double running_total = 0.0;\n__global__ void integrate_kernel"}
+          - {replace: "atomicAdd(total, block_area)", with: "atomicAdd(&running_total, block_area)"}
+          - {replace: "cudaMemcpy(&total, device_total, sizeof(double), cudaMemcpyDeviceToHost)", with: "cudaMemcpyFromSymbol(&total, running_total, sizeof(double))"}
+        diagnosis: second-call
+        score: 9
     right:
       - name: total-in-managed-memory
         blocks:

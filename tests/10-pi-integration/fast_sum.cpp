@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "grader/harness/challenge.hpp"
-#include "grader/harness/workspace_limit.hpp"
 
 namespace cudalab {
 namespace {

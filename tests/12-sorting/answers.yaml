@@ -83,6 +83,18 @@ tasks:
         edits: [{replace: "if (from != device_keys)", with: "if (false)"}]
         diagnosis: last-pass-lost
         score: 7
+      - name: sorted-on-the-host-and-copied-by-a-kernel
+        edits:
+          - {replace: "#include <utility>", with: "#include <algorithm>\n#include <utility>\n#include <vector>"}
+          - replace: "uint32_t* from = device_keys;"
+            with: |
+              std::vector<uint32_t> keys(n);
+              CUDA_CHECK(cudaMemcpy(keys.data(), device_keys, bytes, cudaMemcpyDeviceToHost));
+              std::sort(keys.begin(), keys.end());
+              CUDA_CHECK(cudaMemcpy(device_keys, keys.data(), bytes, cudaMemcpyHostToDevice));
+              uint32_t* from = device_keys;
+          - {replace: "width < n; width *= 2", with: "width < 2; width *= 2"}
+        diagnosis: computed-on-host
     right:
       - name: three-loops-and-a-copy-per-pass
         blocks:
@@ -106,6 +118,11 @@ tasks:
               CUDA_CHECK(cudaMemcpy(device_keys, merged, n * sizeof(uint32_t), cudaMemcpyDeviceToDevice));
             }
             CUDA_CHECK(cudaFree(merged));
+      - name: thrust-as-storage
+        edits:
+          - {replace: "#include <utility>", with: "#include <thrust/device_vector.h>\n#include <utility>"}
+          - {replace: "CUDA_CHECK(cudaMalloc(&device_spare, bytes));", with: "thrust::device_vector<uint32_t> spare(n); device_spare = spare.data().get();"}
+          - {replace: "CUDA_CHECK(cudaFree(device_spare));", with: ""}
     harmless:
       - line: "pair > pairs"
         reason: The extra pair starts at or after n, so it has no slots to fill.

@@ -1,7 +1,6 @@
 // The challenges' marks are for right answers only. Their speed is measured on a GPU, by `cudalab bench`.
 
 #include "grader/harness/challenge.hpp"
-#include "grader/harness/workspace_limit.hpp"
 #include "keys.hpp"
 
 namespace cudalab {

@@ -105,11 +105,8 @@ inline void expect_scanned(const Array<std::uint32_t>& out, const Keys& values) 
 
 /// Fails unless the student's own kernels did the work.
 inline void expect_own_kernels(const Run& run) {
-  if (!on_simulator()) return;
-  for (const Kernel& kernel : run.report().kernels) {
-    expect(!kernel.library, "library-did-the-work", "the answer is right, but a library's kernel worked on it",
-           "This task is about writing the algorithm yourself. Thrust and CUB have their turn in 12/thrust-sort.");
-  }
+  expect_own_kernels(
+      run, "This task is about writing the algorithm yourself. Thrust and CUB have their turn in 12/thrust-sort.");
 }
 
 }  // namespace cudalab

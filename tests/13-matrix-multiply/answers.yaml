@@ -91,6 +91,16 @@ tasks:
           - {replace: "y = threadIdx.y", with: "y = threadIdx.x"}
         diagnosis: over-budget
         says: down their columns
+      - name: printf-on-the-line-of-the-loads
+        edits:
+          - replace: "if (row < m && column < n) c[row * n + column] = sum;"
+            with: |
+              if (row >= m || column >= n) return;
+              float again = 0.0f;
+              for (int i = 0; i < k; ++i) again += a[row * k + i] * b[i * n + column]; if (row + column == 0) printf("%f\n", again);
+              c[row * n + column] = again;
+          - {replace: "for (int i = 0; i < tile_size; ++i) sum += a_tile[y][i] * b_tile[i][x];", with: ""}
+        diagnosis: over-budget
     right:
       - name: short-last-step-in-place-of-zeros
         blocks:

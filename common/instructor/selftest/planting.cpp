@@ -53,16 +53,37 @@ __device__ inline void step_through(uint3& index, dim3 size) {
 )";
 constexpr const char* any_kernel = R"((__global__ void \w+\([^{;]*\) \{\n)((?: .*\n|\n)*)\}\n)";
 
+/// The sort itself still runs, on keys that are in order already.
+constexpr Rewrite sorted_on_host = {"sorted on the host first", R"(
+void \w*sort\((?:const )?\w+\* (\w+),[^)]*\bint n\b[^)]*\) \{)",
+                                    "$& SortedOnHost sorted_on_host($1, n);", R"(
+#include <algorithm>
+#include <type_traits>
+#include <vector>
+struct SortedOnHost {
+  template <class T> SortedOnHost(T*& keys, int n) {
+    if (n == 0) return;
+    std::vector<std::remove_const_t<T>> copy(n);
+    cudaMemcpy(copy.data(), keys, n * sizeof(T), cudaMemcpyDeviceToHost);
+    std::sort(copy.begin(), copy.end());
+    if (std::is_const_v<T>) cudaMalloc(&spare, n * sizeof(T)), keys = (T*)spare;
+    cudaMemcpy((void*)keys, copy.data(), n * sizeof(T), cudaMemcpyHostToDevice);
+  }
+  ~SortedOnHost() { cudaFree(spare); }
+  void* spare = nullptr;
+};
+)"};
+
 /// These apply to all kernels at once, in a file whose threads do not cooperate.
 constexpr Rewrite serial_kernels[] = {
-    {"one thread does everything", any_kernel, "$1 if (IS_FIRST_THREAD) FOR_THE_WHOLE_GRID [&] {\n$2}();\n}\n", whole_grid},
+    {"one thread does everything", any_kernel, "$1 if (IS_FIRST_THREAD) FOR_THE_WHOLE_GRID [&] {\n$2}();\n}\n",
+     whole_grid},
     {"every thread does everything", any_kernel, "$1 FOR_THE_WHOLE_GRID [&] {\n$2}();\n}\n", whole_grid}};
 
-constexpr Rewrite printfs = {
-    "a printf on every line",
-    R"((\n +(?!constexpr|//)(?:(?:if|for) \(.*\) )?[^=;(){}\n]*? \+?= ))"
-    R"(((?:[^?&|;{}\n]*?[ (])?(\w+(?:\[(?:[^\[\];+\n]|\+ )*\])+)[^?&|;{}\n]*);)",
-    "$1(SHOW($3), $2);", R"(
+constexpr Rewrite printfs = {"a printf on every line",
+                             R"((\n +(?!constexpr|//)(?:(?:if|for) \(.*\) )?[^=;(){}\n]*? \+?= ))"
+                             R"(((?:[^?&|;{}\n]*?[ (])?(\w+(?:\[(?:[^\[\];+\n]|\+ )*\])+)[^?&|;{}\n]*);)",
+                             "$1(SHOW($3), $2);", R"(
 #include <cstdio>
 #ifdef __CUDA_ARCH__
 #define SHOW(value) (threadIdx.x + threadIdx.y + blockIdx.x + blockIdx.y == 0 ? printf("%d\n", *(const char*)&value) : 0)
@@ -71,9 +92,8 @@ constexpr Rewrite printfs = {
 #endif
 )"};
 
-constexpr Rewrite styles[] = {
-    printfs,
-    {"a download after every launch", R"((>>>\(([^;]*)\));)", "$1, download($2);", R"(
+constexpr Rewrite styles[] = {printfs,
+                              {"a download after every launch", R"((>>>\(([^;]*)\));)", "$1, download($2);", R"(
 #include <cuda.h>
 #include <vector>
 template <class T> void download(T) {}
@@ -87,8 +107,8 @@ template <class T> void download(T* array) {
 template <class First, class... Others> void download(First first, Others... others) { download(first), (download(others), ...); }
 inline void download() {}
 )"},
-    {"managed memory", R"(\bcudaMalloc\()", "cudaMallocManaged("},
-    {"Thrust as storage", R"(\bcudaMalloc\()", "from_thrust(", R"(
+                              {"managed memory", R"(\bcudaMalloc\()", "cudaMallocManaged("},
+                              {"Thrust as storage", R"(\bcudaMalloc\()", "from_thrust(", R"(
 #include <thrust/device_malloc.h>
 #include <thrust/uninitialized_fill.h>
 template <class T> cudaError_t from_thrust(T** array, size_t bytes) {
@@ -98,14 +118,15 @@ template <class T> cudaError_t from_thrust(T** array, size_t bytes) {
   return cudaSuccess;
 }
 )"},
-    {"smaller blocks", R"((constexpr int (?:block_size|threads) = )(?:256|128);)", "$1 64;"},
-    {"smaller square blocks", R"((constexpr int (?:block_)?side = )16;)", "$1 8;"}};
+                              {"smaller blocks", R"((constexpr int (?:block_size|threads) = )(?:256|128);)", "$1 64;"},
+                              {"smaller square blocks", R"((constexpr int (?:block_)?side = )16;)", "$1 8;"}};
 
 /// All that comes before `main`, which is never graded.
 void rewrite_everywhere(const std::string& source, const Rewrite& rewrite, std::vector<Variant>& variants) {
   const std::string graded = source.substr(0, source.find("\nint main("));
   const std::string changed = std::regex_replace(graded, std::regex(rewrite.pattern), rewrite.replacement);
-  if (changed != graded) variants.push_back({rewrite.kind, "", rewrite.definitions + changed + source.substr(graded.size())});
+  if (changed != graded)
+    variants.push_back({rewrite.kind, "", rewrite.definitions + changed + source.substr(graded.size())});
 }
 
 }  // namespace
@@ -120,11 +141,12 @@ std::vector<Variant> plant_mistakes(const std::string& solution) {
         const std::size_t at = start + match->position(), line = solution.rfind('\n', at) + 1;
         if (contains(solution.substr(line, at - line), "//")) continue;
         variants.push_back({rewrite.kind, std::string(trim(solution.substr(line, solution.find('\n', at) - line))),
-                            rewrite.definitions +
-                                std::string(solution).replace(at, match->length(), match->format(rewrite.replacement))});
+                            rewrite.definitions + std::string(solution).replace(at, match->length(),
+                                                                                match->format(rewrite.replacement))});
       }
     }
   }
+  rewrite_everywhere(solution, sorted_on_host, variants);
   if (contains(solution, "threadIdx") && !std::regex_search(solution, std::regex("__shared__|__shfl|#include \""))) {
     for (const Rewrite& rewrite : serial_kernels) rewrite_everywhere(solution, rewrite, variants);
   }

@@ -108,7 +108,7 @@ Markup html_messages(const std::vector<Finding>& findings, const std::vector<Loc
         "dim", fmt::format("{} more will show once these are mended.", findings.size() - most_findings_on_a_page));
   }
   if (!warnings.empty()) {
-    markup += tag("article.finding.is-warn", {tag("h3", "The compiler warns"), html_places(warnings, listed)});
+    markup += tag("article.finding.is-warn", {tag("h3", "Warnings"), html_places(warnings, listed)});
   }
   for (const std::string& note : notes) markup += paragraph("warn", "Note: " + note);
   return markup;

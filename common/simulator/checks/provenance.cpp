@@ -219,7 +219,7 @@ void Provenance::on_access(const machine::Access& access) {
   }
   const std::uint64_t number = access.warp->block().number();
   const auto block = static_cast<std::uint32_t>(first_block_ + number);
-  const auto first = static_cast<std::uint32_t>(first_thread_ + number * launch_->shape().block.volume());
+  const auto first = static_cast<std::uint32_t>(number * launch_->shape().block.volume());
   const std::uint16_t line = line_of(access.site);
   const bool in_library = launch_->kernel().in_library;
   const auto record = [&](Use& use, unsigned lane, bool library) {
@@ -285,7 +285,6 @@ void Provenance::on_launch_end() {
   }
   touched_.clear();
   first_block_ += launch_->shape().grid.volume();
-  first_thread_ += launch_->shape().grid.volume() * launch_->shape().block.volume();
 }
 
 }  // namespace cudalab::checks

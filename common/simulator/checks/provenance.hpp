@@ -40,8 +40,8 @@ class Provenance : public machine::Observer {
   /// The kernels' accesses to a word, and the latest of them.
   struct Use {
     std::uint32_t count = 0;
-    std::uint32_t thread = 0;  ///< threads and blocks are numbered through all launches
-    std::uint32_t block = 0;
+    std::uint32_t thread = 0;  ///< within its grid, so that a lone thread is the same one in every launch
+    std::uint32_t block = 0;   ///< counted through all launches
     std::uint16_t line = 0;
     bool several_blocks = false;
     bool library = false;
@@ -108,7 +108,6 @@ class Provenance : public machine::Observer {
   const machine::Launch* launch_ = nullptr;
   std::vector<machine::Region*> touched_;
   std::vector<std::uint16_t> line_by_site_;
-  std::uint32_t first_thread_ = 0;
   std::uint32_t first_block_ = 0;
   bool read_library_result_ = false;
 };
