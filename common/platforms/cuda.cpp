@@ -83,7 +83,6 @@ int main(int argc, char**) {
   static Command with_flags(Command command, const Inputs& inputs) {
     for (const std::string& folder : inputs.include_folders) append(command, {"-I" + folder});
     append(command, inputs.flags);
-    command.own_temporary_folder = true;  // nvcc leaves its files there if it is killed
     return command;
   }
 };

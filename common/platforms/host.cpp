@@ -48,7 +48,6 @@ toolchain::Recipe HostPlatform::recipe(const toolchain::Toolchain& toolchain, co
   toolchain::Recipe recipe{.command = {{host_compiler(), "-std=c++17", "-g", "-Wall", "-Wno-sign-compare", "-pthread"}},
                            .links = {{"kit/libworker.a", toolchain.worker_library}}};
   Command& command = recipe.command;
-  command.own_temporary_folder = true;
   for (const auto* words : {&own.flags, &own.includes, &inputs.flags}) append(command, *words);
   // With whole paths, __FILE__ leads a program to the files that it reads when it runs, such as OpenCL's kernels.
   const fs::path folder = toolchain::folder_mark;

@@ -143,6 +143,7 @@ Build build(const Toolchain& toolchain, const Recipe& recipe) {
 
 Outcome compile(Command command) {
   command.environment["LC_ALL"] = "C";  // for messages in the form that compile_errors.cpp reads
+  command.own_temporary_folder = true;  // a compiler leaves its files there if it is killed
   command.cpu_seconds_each = 60;
   command.data_bytes_each = 2048 * mebibyte;
   Outcome outcome = run_captured(command, {.seconds = 300, .output_bytes = 64 * mebibyte});

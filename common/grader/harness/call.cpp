@@ -205,6 +205,10 @@ void fail_wrong_answer(Finding symptom) {
       record_findings(*call, replayed);
       fail_if_a_finding_explains_it(*call);
     }
+    // A note that begins with its line may be the cause.
+    for (const std::string& note : call->run.simulation ? call->run.simulation->notes : std::vector<std::string>()) {
+      if (contains(note.substr(0, note.find(' ')), ":")) add_note(note);
+    }
   }
   end_test(grader::TestState::failed, std::move(symptom));
 }
