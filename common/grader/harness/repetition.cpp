@@ -109,10 +109,11 @@ void repeat_test(void (*body)(), std::uint64_t random_state) {
             "__device__, global or static variable keeps its value: set it at the start of every call.");
     }
   }
+  // The answer can read its schedule, so that must say little about the seed.
   for (std::uint64_t count = 1; used_atomics && count <= schedules; ++count) {
     if (!can_afford(state.cost_of_schedules, most_cost_of_schedules)) return;
     if (const std::optional<Finding> failure =
-            failure_when_repeated(body, random_state, {(random_state + count) | 1U << 31})) {
+            failure_when_repeated(body, random_state, {random_state % 1000 + count})) {
       blame(*failure, "depends-on-order", "with its blocks and warps in another order",
             "This call is right when the threads take turns, but a GPU runs them in any order. Look for a value that "
             "another thread can change between your read and your write, and for a block that relies on another.");

@@ -37,7 +37,7 @@ std::string_view advice_on_bounds(const Fault& fault, std::int64_t offset) {
   if (fault.is_wild()) {
     return "The index is far outside the array. Check how it is computed, and that every value in it has been set.";
   }
-  if (offset < 0) return "The index is negative. Threads at the start of an array have no neighbour before them.";
+  if (offset < 0) return "The index is negative. Look for a subtraction near the start, or an int that overflowed.";
   if (region.kind == Region::shared && region.id == machine::Program::kDynamicShared) {
     return "The third launch argument, <<<blocks, threads, bytes>>>, sets this array's size, in bytes.";
   }
