@@ -154,10 +154,12 @@ Run finds(int n, const std::vector<int>& matches, Grid grid, std::uint64_t sched
            "No thread looked there. The grid may be smaller than the array, so each thread needs a grid-stride loop.");
   }
   expect_value("the index", got, expected);
-  const std::uint64_t must_be_read = matches.empty() ? n : expected + 1;
-  // With no match, the kernel has nothing to write.
-  if (!matches.empty()) expect_computed_on_device(run, {.bytes_read = must_be_read * sizeof(int), .bytes_written = 0});
-  expect_read(run, values.from(must_be_read));
+  // Elements that are skipped before a match may come of a wrong early exit, which has a message of its own.
+  if (matches.empty()) {
+    expect_read(run, values.from(n));
+  } else {
+    expect_computed_on_device(run, {.bytes_read = (expected + 1) * sizeof(int), .bytes_written = 0});
+  }
   return run;
 }
 
