@@ -163,20 +163,20 @@ Run finds(int n, const std::vector<int>& matches, Grid grid, std::uint64_t sched
   return run;
 }
 
-ORDINARY(FirstOccurrence, OneMatch) {
+ORDINARY(FirstOccurrence, AThreadForEachValue) {
   finds(8, {3}, {2, 4});
-  finds(4096, {3000}, {4, 64});
-}
-
-ORDINARY(FirstOccurrence, SeveralMatches) {
   finds(8, {1, 2, 6}, {2, 4});
-  finds(4096, {700, 701, 1500, 4000}, {4, 64});
 }
 
 // Block 0 meets its match in its second turn, which can be before the last block has started.
 ORDINARY(FirstOccurrence, ALaterMatchIsFoundSooner) {
   finds(16, {6, 8}, {2, 4});
   finds(4096, {250, 256}, {4, 64});
+}
+
+ORDINARY(FirstOccurrence, ManyValuesForEachThread) {
+  finds(4096, {3000}, {4, 64});
+  finds(4096, {700, 701, 1500, 4000}, {4, 64});
 }
 
 ORDINARY(FirstOccurrence, WarpsInterruptEachOther) {
@@ -368,6 +368,8 @@ ORDINARY(Lock, WholeBlocks) {
 }
 
 ORDINARY(Lock, WarpsInterruptEachOther) { ranks(rising_scores(130), 20, schedules[0]); }
+
+EDGE(Lock, ALongBoard) { ranks(rising_scores(260), 100); }
 
 EDGE(Lock, PartialLastBlock) {
   for (const int n : {1, 3, 33, 131}) ranks(rising_scores(n), 5);

@@ -35,6 +35,9 @@ target_compile_definitions(test_options INTERFACE
 
 add_test(NAME Layers.AnIncludeOfAHigherLayerFailsTheBuild
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers-test" "${CMAKE_COMMAND}" "${CUDAToolkit_NVCC_EXECUTABLE}")
+add_test(NAME Toolkit.AnNvccThatIsAScriptLeadsToTheRealLibraries
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/nvcc-wrapper-test" "${CMAKE_COMMAND}" "${CUDAToolkit_NVCC_EXECUTABLE}"
+                 "${CUDA_cudart_LIBRARY}")
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list_file IN LISTS lists)

@@ -165,7 +165,8 @@ void record_sharing(const Run& run, const std::vector<Traced>& arrays) {
   const bool serial =
       is_nearly_all(sharing.by_one_thread, sharing.words) && is_nearly_all(reads.by_one_thread, reads.words);
   const std::string& function = session().latest->request.function;
-  if (is_nearly_all(sharing.by_several_blocks, sharing.words)) {
+  const bool may_take_turns = !reduces && run.report().totals.global_atomics > 0;  // as under a lock
+  if (is_nearly_all(sharing.by_several_blocks, sharing.words) && !may_take_turns) {
     session().late_failures.try_emplace(
         course::Part::technique,
         unshared_work("repeated-work", serial ? "several threads each" : "several blocks each", traced, reduces));

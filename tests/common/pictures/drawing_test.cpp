@@ -102,7 +102,7 @@ TEST(Drawing, AHugeProgramMakesASmallPage) {
   std::string text;
   for (int line = 1; line <= 2000; ++line) {
     text += "x[i] = 1;" + std::string(400, ' ') + "\n";
-    kernel.lines.push_back({"big.cu", line, false, {}, {strided("global", 4, 64, 32, 4)}});
+    kernel.lines.push_back({"big.cu", line, false, {}, {}, {strided("global", 4, 64, 32, 4)}});
   }
   result.picture_data.sources = {{"big.cu", "big.cu", text}};
   result.picture_data.simulation.emplace().kernels = {kernel};

@@ -13,6 +13,8 @@ int main() {
   cudaMallocHost(&value, sizeof(int));
   cudaStream_t stream = nullptr;
   cudaStreamCreate(&stream);
+  cudaFuncAttributes attributes{};
+  cudaFuncGetAttributes(&attributes, put);  // loads the kernel now: a GPU would wait for the host function to do so
   gate.lock();
   cudaLaunchHostFunc(stream, pass, nullptr);
   put<<<1, 1, 0, stream>>>(value);
