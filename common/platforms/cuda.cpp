@@ -40,6 +40,7 @@ int main(int argc, char**) {
         with_flags(toolchain::nvcc_command(toolchain, toolchain::Code::checked, inputs.libraries), inputs)};
     append(recipe.command, inputs.sources);
     if (inputs.is_worker) {
+      append(recipe.command, toolchain::poison_host_variables(toolchain));
       append(recipe.command, {"kit/libworker.a", "-Xlinker", "--wrap=main"});
       recipe.links["kit/libworker.a"] = toolchain.worker_library;
     }

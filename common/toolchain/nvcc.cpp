@@ -58,6 +58,17 @@ Command nvcc_command(const Toolchain& toolchain, Code code, const std::vector<st
   return command;
 }
 
+std::vector<std::string> poison_host_variables(const Toolchain& toolchain) {
+  static const std::vector<std::string> options = [&] {
+    const std::vector<std::string> wanted = {"-Xcompiler", "-ftrivial-auto-var-init=pattern"};
+    Command probe = bare_nvcc(toolchain);
+    append(probe, wanted);
+    append(probe, {"-E", "-x", "c++", "/dev/null"});
+    return run_captured(probe).succeeded() ? wanted : std::vector<std::string>();
+  }();
+  return options;
+}
+
 Command debug_ptx_command(const Toolchain& toolchain) {
   Command command = bare_nvcc(toolchain);
   append(command, {fmt::format("-arch=compute_{}", toolchain.architecture), "-G", "-ptx", "-w"});

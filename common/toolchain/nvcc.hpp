@@ -16,6 +16,9 @@ enum class Code {
 /// Compiles and links.
 Command nvcc_command(const Toolchain& toolchain, Code code, const std::vector<std::string>& libraries);
 
+/// Options that fill the host's unset local variables with garbage, so that none is zero by luck. None before GCC 12.
+std::vector<std::string> poison_host_variables(const Toolchain& toolchain);
+
 /// Writes the unoptimised PTX, in which the simulator confirms its findings.
 Command debug_ptx_command(const Toolchain& toolchain);
 

@@ -46,6 +46,9 @@ tasks:
           - |
             printf("waiting\n");
             cudaStreamSynchronize(0);
+    unfit:
+      - kind: one thread does everything
+        reason: The task has no arrays, and grades only the launch and the text.
 
   describe-devices:
     harmless:

@@ -155,6 +155,9 @@ tasks:
             const long long cost = in_use() - before;
             cudaFree(memory);
             return cost;
+    unfit:
+      - {kind: managed memory, reason: The task measures cudaMalloc itself.}
+      - {kind: Thrust as storage, reason: The task measures cudaMalloc itself.}
 
   device-buffer:
     harmless:

@@ -158,3 +158,6 @@ tasks:
         reason: >-
           The extra turn overruns an array that the optimiser keeps in registers. That is undefined, but the optimised
           code drops the turn.
+    unfit:
+      - kind: a stride that skips elements
+        reason: This loop takes a second turn only above 67 million values, which is too many to simulate.

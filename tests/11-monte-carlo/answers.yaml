@@ -153,3 +153,6 @@ tasks:
     harmless:
       - {line: "step <= 4", reason: The loop ends at `count` first.}
       - {line: "batch * block_size <= paths", reason: Every payoff of the extra batch is dropped.}
+    unfit:
+      - kind: a stride that skips elements
+        reason: This loop takes a second turn only above 4 million paths. The LARGE tests show it on a GPU.

@@ -1,3 +1,4 @@
+#include <functional>
 #include <numeric>
 #include <stdexcept>
 
@@ -95,6 +96,18 @@ void the_same_seed_gives_the_same_price(const Pricer& pricer) {
   expect_repeatable(results[0], results[1]);
 }
 
+/// A lost update of the squares leaves the standard error plausible, so only a comparison shows it.
+void every_order_gives_the_same_error(const std::function<Estimate(const Setup&)>& estimate) {
+  const double in_turn = estimate({}).standard_error;
+  for (const std::uint64_t schedule : {1, 2}) {
+    const double got =
+        estimate({.about = "with its blocks and warps in another order", .schedule = schedule}).standard_error;
+    expect(std::abs(got - in_turn) <= 1e-3 * in_turn, "depends-on-order",
+           fmt::format("the standard error is {:.4g}, but was {:.4g} with the same arguments", got, in_turn),
+           "A GPU runs the blocks in any order. Add to each of the totals with one atomic operation.");
+  }
+}
+
 void a_touch_at_the_last_step_only(const Pricer& pricer) {
   prices(pricer, falling(down_out, 92), 64);
   prices(pricer, rising(up_in, 109), 64);
@@ -143,6 +156,13 @@ EDGE(Pricer, ATouchAtTheLastStepOnly) { a_touch_at_the_last_step_only(plain); }
 EDGE(Pricer, TodayIsNotTestedButTheFirstStepIs) { today_is_not_tested_but_the_first_step_is(plain); }
 EDGE(Pricer, AnyNumberOfPathsAndNoSpread) { any_number_of_paths_and_no_spread(plain); }
 EDGE(Pricer, DailySteps) { daily_steps(plain); }
+EDGE(Pricer, AnyOrderOfBlocks) {
+  const unsigned long long seed = random_seed();
+  every_order_gives_the_same_error([&](const Setup& setup) {
+    return call(setup, plain.once, with_steps(weekly, 1), 8192, seed).returned<Estimate>();
+  });
+}
+EDGE(Pricer, MorePathsThanAMillionThreads) { prices(plain, with_steps(rising(down_out, 92), 1), 1'060'001); }
 TECHNIQUE(Pricer, NothingIsStoredForAPath) { nothing_is_stored_for_a_path(plain); }
 LARGE(Pricer, AllKnownPrices) { all_known_prices(plain); }
 LARGE(Pricer, MoreThanThirtyTwoBitsCanCount) { more_than_thirty_two_bits_can_count(plain); }
@@ -273,6 +293,17 @@ void prices_with_random_strikes(int count) {
 EDGE(Portfolio, NoOptionsOneAndOverAThousand) {
   for (const int count : {0, 1, 1031}) prices_with_random_strikes(count);
 }
+
+EDGE(Portfolio, AnyOrderOfBlocks) {
+  const unsigned long long seed = random_seed();
+  every_order_gives_the_same_error([&](const Setup& setup) {
+    const auto estimates = output<Estimate>(Memory::host, 1);
+    call(setup, "price_portfolio", input(Memory::host, std::vector{with_steps(weekly, 1)}), estimates, 1, 8192, seed);
+    return estimates[0];
+  });
+}
+
+EDGE(Portfolio, MorePathsThanARowHasThreads) { prices_all({with_steps(rising(down_out, 92), 1)}, 270'001); }
 
 TECHNIQUE(Portfolio, OneLaunchThatStoresNothingForAPath) {
   const Run run = prices_all({std::begin(four_kinds), std::end(four_kinds)}, 16'384);

@@ -320,6 +320,9 @@ tasks:
           code drops the turn.
       - line: "reach <= warp_size"
         reason: No lane is 32 places above another, so the extra round adds nothing.
+    unfit:
+      - kind: a printf on every line
+        reason: It would read a tile's status without an atomic, which is a race.
 
   fast-radix-sort:
     wrong:
@@ -353,3 +356,7 @@ tasks:
         reason: No warp comes after warp 8, so the extra turn reads nothing.
       - line: "bit <= digits"
         reason: The extra bit is 0 in every digit, so all lanes agree in it.
+    unfit:
+      - kind: set in the first call only
+        line: notices
+        reason: Only tests of several tiles show it, and those are too large to repeat. With no cudaMemset at all, they fail.

@@ -150,6 +150,8 @@ tasks:
           The extra turn overruns an array that the optimiser keeps in registers. That is undefined, but the optimised
           kernel gives right answers and makes no bad access.
       - {line: "down <= per_thread", reason: *register-overrun}
+    unfit:
+      - {kind: smaller square blocks, reason: Smaller tiles load more than the contract allows.}
 
   fast-matmul:
     wrong:

@@ -147,6 +147,10 @@ void add_note(const std::string& note) {
 }
 
 void take_reply(LatestCall& call, const worker::Reply& reply) {
+  if (!reply.refusal.empty() && !call.request.earlier.empty()) {  // the same call has been made without them
+    end_test(grader::TestState::failed,
+             Finding{.kind = "device-error", .message = "a kernel failed, and left the device unusable"});
+  }
   if (!reply.refusal.empty()) autograder_fault(reply.refusal);
   if (!session().job.on_gpu && !call.run.simulation) autograder_fault("the simulator wrote no report");
   if (!reply.device_error.empty() && call.setup.provokes.empty()) {

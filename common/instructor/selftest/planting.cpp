@@ -82,7 +82,7 @@ constexpr Rewrite serial_kernels[] = {
 
 constexpr Rewrite printfs = {"a printf on every line",
                              R"((\n +(?!constexpr|//)(?:(?:if|for) \(.*\) )?[^=;(){}\n]*? \+?= ))"
-                             R"(((?:[^?&|;{}\n]*?[ (])?(\w+(?:\[(?:[^\[\];+\n]|\+ )*\])+)[^?&|;{}\n]*);)",
+                             R"(((?:[^=?&|;{}\n]*?[ (])?(\w+(?:\[(?:[^\[\];+\n]|\+ )*\])+)[^=?&|;{}\n]*);)",
                              "$1(SHOW($3), $2);", R"(
 #include <cstdio>
 #ifdef __CUDA_ARCH__
@@ -146,8 +146,9 @@ std::vector<Variant> plant_mistakes(const std::string& solution) {
       }
     }
   }
+  if (!contains(solution, "<solution>")) return {};  // it is given code
   rewrite_everywhere(solution, sorted_on_host, variants);
-  if (contains(solution, "threadIdx") && !std::regex_search(solution, std::regex("__shared__|__shfl|#include \""))) {
+  if (contains(solution, "threadIdx") && !std::regex_search(solution, std::regex("__shared__|__shfl|\\.cuh\""))) {
     for (const Rewrite& rewrite : serial_kernels) rewrite_everywhere(solution, rewrite, variants);
   }
   return variants;

@@ -137,10 +137,11 @@ TEST(CompileErrors, AnyLogGivesSomethingToRead) {
 
 const std::string report =
     R"({"format": 1, "findings": [{"kind": "race", "confirmed": false}], "calls": {"cudaFree": 2},
-  "kernels": [{"name": "k", "global_load_requests": 10, "lines": [{"prints": true, "global_load_requests": 3}]}],
+  "kernels": [{"name": "k", "global_load_requests": 10,
+               "lines": [{"prints": true, "global_load_requests": 5, "printing": {"global_load_requests": 3}}]}],
   "operations": [{"type": "copy", "direction": "host-to-device"}, {"type": "launch", "grid": [2, 3, 1]}]})";
 
-TEST(Simulation, BudgetsLeaveOutLinesThatPrint) {
+TEST(Simulation, BudgetsLeaveOutWhatServesOnlyAPrintf) {
   const Simulation simulation = parse_simulation(report).value();
   EXPECT_EQ(simulation.count(&Counts::global_load_requests), 7U);
   EXPECT_FALSE(simulation.findings.at(0).confirmed);
