@@ -22,7 +22,10 @@ std::uint64_t cost_of(const LatestCall& call) {
   return cost + report.totals.warp_instructions;
 }
 
-bool returns_normally(const Setup& setup) { return setup.provokes.empty() && !setup.may_exit; }
+/// Other provoked findings leave an error behind, which a later call would meet.
+bool returns_normally(const Setup& setup) {
+  return !setup.may_exit && std::ranges::count(setup.provokes, kind::race) == std::ssize(setup.provokes);
+}
 
 /// Whether its request makes sense in any other call's process. A text may name a file.
 bool stands_alone(const LatestCall& call) {
