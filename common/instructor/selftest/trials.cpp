@@ -125,8 +125,9 @@ void add_variants(const Subject& subject, const Answers& answers, std::vector<Tr
   for (const toolchain::Source& file : subject.solution) {
     for (const Variant& variant : plant_mistakes(file.text)) {
       if (!fits(variant)) continue;
-      trials.push_back({"planted mistake", variant.kind + (variant.place.empty() ? "" : ", in `" + variant.place + "`"),
-                        [subject, answer = subject.changed(file, variant.source)] { return try_planted_mistake(subject, answer); }});
+      trials.push_back(
+          {"planted mistake", variant.kind + (variant.place.empty() ? "" : ", in `" + variant.place + "`"),
+           [subject, answer = subject.changed(file, variant.source)] { return try_planted_mistake(subject, answer); }});
     }
   }
   for (Answer answer : answers.wrong) {

@@ -2,6 +2,7 @@
 
 #include "protocol/record.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host_heap.hpp"
 
 using namespace cudalab;
 using runtime::Simulator;
@@ -22,6 +23,7 @@ void cudalabSimLabel(const void* start, std::size_t bytes, const char* name) {
 }
 
 void cudalabSimBegin() {
+  const runtime::InsideSimulator inside;
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
   simulator.begin();
@@ -32,6 +34,7 @@ void cudalabSimBegin() {
 }
 
 void cudalabSimEnd() {
+  const runtime::InsideSimulator inside;
   Simulator& simulator = Simulator::instance();
   const std::lock_guard lock(simulator.mutex);
   simulator.reporter.mark(record_entry::end);

@@ -77,8 +77,8 @@ mad.wide.u32 %a, %i, 4, %from; ld.global.u32 %x, [%a]; mul.lo.u32 %x, %x, 3000;
 mad.wide.u32 %a, %i, 4, %to; st.global.u32 [%a], %x;)";
 
 TEST(Provenance, FollowsAnInputThroughAnyChunksAndStagingCopies) {
-  std::mt19937 random(15);
-  for (int round = 0; round < 40; ++round) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
     const unsigned blocks = 1 + random() % 4, threads = 1 + random() % 70, used = blocks * threads;
     TracedCall call(triples_own_element, used + random() % 3);
     Words staged = call.in;
