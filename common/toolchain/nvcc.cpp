@@ -62,6 +62,7 @@ std::vector<std::string> poison_host_variables(const Toolchain& toolchain) {
   static const std::vector<std::string> options = [&] {
     const std::vector<std::string> wanted = {"-Xcompiler", "-ftrivial-auto-var-init=pattern"};
     Command probe = bare_nvcc(toolchain);
+    probe.own_temporary_folder = true;
     append(probe, wanted);
     append(probe, {"-E", "-x", "c++", "/dev/null"});
     return run_captured(probe).succeeded() ? wanted : std::vector<std::string>();
