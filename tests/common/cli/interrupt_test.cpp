@@ -57,7 +57,8 @@ int main(int argc, char**) {
 }
 
 TEST_F(Interrupt, CheckLeavesNoFilesWhileItCompilesOrJudges) {
-  hand_in("values", "return a + b;", "for (volatile int i = 1; i == 1;) {} return a + b;");
+  const std::string never_cached = "/* " + temporary.string() + " */";
+  hand_in("values", "return a + b;", never_cached + "for (volatile int i = 1; i == 1;) {} return a + b;");
   for (const char* file : {"tmpxft", ".request"}) {
     const Outcome outcome = interrupt({"check", "90/values"}, file);
     EXPECT_EQ(outcome.ending, Ending::signalled) << file << outcome.output << outcome.errors;
