@@ -50,7 +50,7 @@ int main(int argc, char** argv) {
   std::vector<float> host_points(max_points, 0.0f), host_times(n);
   for (int k = max_points / 2; k < max_points; ++k) host_points[k] = 1.0f;
   for (int i = 0; i < n; ++i) host_times[i] = static_cast<float>(i) / static_cast<float>(n);
-  demo::DeviceArray<float> points(host_points), times(host_times), heights(n);
+  labkit::DeviceArray<float> points(host_points), times(host_times), heights(n);
 
   demo::print_time("evaluate_curve",
                    [&] { evaluate_curve(points.data(), max_points, times.data(), heights.data(), n); });

@@ -57,7 +57,7 @@ int main(int argc, char** argv) {
   std::vector<float> host_re(n, 0.0f), host_im(n, 0.0f);
   host_re[n / 2] = 6.0f;  // one short pulse
   host_im[n / 2] = 8.0f;
-  demo::DeviceArray<float> re(host_re), im(host_im), out(n), workspace(2 * static_cast<std::size_t>(n));
+  labkit::DeviceArray<float> re(host_re), im(host_im), out(n), workspace(2 * static_cast<std::size_t>(n));
 
   demo::print_time("envelope", [&] { envelope(re.data(), im.data(), out.data(), workspace.data(), n); });
   printf("around the pulse:");

@@ -28,7 +28,7 @@ void rotate_picture(const Pixel* device_in, Pixel* device_out, int width, int he
 int main(int argc, char** argv) {
   const labkit::PictureProgram program(argc, argv, "rotated.png", "labs/09-graphics/balloons.png");
   labkit::Image image = program.load();
-  const demo::DeviceArray<Pixel> device_in(image.pixels), device_out(image.pixels.size());
+  const labkit::DeviceArray<Pixel> device_in(image.pixels), device_out(image.pixels.size());
 
   rotate_picture(device_in.data(), device_out.data(), image.width, image.height, /*angle=*/0.5f);
 

@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
   }
   std::vector<float> scores(rows * columns);
   for (size_t i = 0; i < scores.size(); ++i) scores[i] = 1000.0f + i % 7;
-  const demo::DeviceArray<float> device_scores(scores), device_probabilities(scores.size());
+  const labkit::DeviceArray<float> device_scores(scores), device_probabilities(scores.size());
 
   fast_softmax(device_scores.data(), device_probabilities.data(), rows, columns);
 

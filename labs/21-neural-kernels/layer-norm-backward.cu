@@ -50,8 +50,8 @@ int main() {
   const std::vector<float> in = {1, 2, 4, 9}, gamma = {1, 2, 1, 0.5f}, grad_out = {3, -1, 2, 1};
   const Forward forward(in, gamma, grad_out);
   const std::vector<float> means(1, forward.mean), rstds(1, forward.rstd);
-  const demo::DeviceArray<float> device_in(in), device_means(means), device_rstds(rstds), device_gamma(gamma);
-  const demo::DeviceArray<float> device_grad_out(grad_out), grad_in(columns), grad_gamma(columns), grad_beta(columns);
+  const labkit::DeviceArray<float> device_in(in), device_means(means), device_rstds(rstds), device_gamma(gamma);
+  const labkit::DeviceArray<float> device_grad_out(grad_out), grad_in(columns), grad_gamma(columns), grad_beta(columns);
   layer_norm_backward(device_in.data(), device_means.data(), device_rstds.data(), device_gamma.data(),
                       device_grad_out.data(), grad_in.data(), grad_gamma.data(), grad_beta.data(), 1, columns);
 

@@ -34,7 +34,7 @@ int main() {
   constexpr int rows = 4, columns = 4;
   const std::vector<float> in = {1, 2, 3, 4, 100, 200, 300, 400, 9001, 9002, 9003, 9004, 7, 7, 7, 7};
   const std::vector<float> gamma(columns, 1.0f), beta(columns, 0.0f);
-  const demo::DeviceArray<float> device_in(in), device_gamma(gamma), device_beta(beta), device_out(in.size());
+  const labkit::DeviceArray<float> device_in(in), device_gamma(gamma), device_beta(beta), device_out(in.size());
   layer_norm(device_in.data(), device_gamma.data(), device_beta.data(), device_out.data(), rows, columns, 1e-5f);
   demo::print("in", in, columns, 0);
   demo::print("out", device_out.to_host(), columns);

@@ -31,7 +31,7 @@ int main() {
   constexpr int rows = 4, columns = 3;
   constexpr float masked = -INFINITY;
   const std::vector<float> in = {1, 2, 3, 1001, 1002, 1003, 5, 5, masked, masked, masked, masked};
-  const demo::DeviceArray<float> device_in(in), device_out(in.size());
+  const labkit::DeviceArray<float> device_in(in), device_out(in.size());
   safe_softmax(device_in.data(), device_out.data(), rows, columns);
   demo::print("in", in, columns, 0);
   demo::print("out", device_out.to_host(), columns);

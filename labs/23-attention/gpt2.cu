@@ -11,10 +11,10 @@
 #include <cmath>
 #include <functional>
 #include <labkit/check.hpp>
+#include <labkit/device_array.hpp>
 #include <vector>
 
 #include "block-reduce.cuh"
-#include "device-array.hpp"
 #include "model.hpp"
 #include "text-demo.hpp"
 
@@ -75,7 +75,7 @@ void attend(const float* qkv, float* keys, float* values, int position, float* y
 /// Returns the index of the highest of n finite logits, where 1 <= n <= 65,536. If several are equal, it returns the
 /// first. Only the index is copied to the host.
 int argmax(const float* logits, int n) {
-  // TODO: launch the kernel, and copy its result. DeviceArray<int> can hold it.
+  // TODO: launch the kernel, and copy its result. labkit::DeviceArray<int> can hold it.
   return -1;
 }
 
@@ -107,7 +107,7 @@ void generate(gpt2::Config config, const float* all_weights, const std::vector<i
 
 int main(int argc, char** argv) {
   return demo::write_text(argc, argv, [](const demo::Request& request) {
-    const DeviceArray<float> weights(request.weights);
+    const labkit::DeviceArray<float> weights(request.weights);
     generate(request.config, weights.data(), request.prompt, request.count, [&](int token) { request.print(token); });
   });
 }

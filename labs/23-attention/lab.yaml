@@ -91,7 +91,7 @@ tasks:
     handout: 23-gpt2.md
     read: the-task
     files:
-      [block-reduce.cuh, checkpoint.hpp, device-array.hpp, download.hpp, model.hpp, safetensors.hpp, text-demo.hpp,
+      [block-reduce.cuh, checkpoint.hpp, download.hpp, model.hpp, safetensors.hpp, text-demo.hpp,
        tokenizer.hpp]
     libraries: [yaml-cpp]
     functions:
@@ -158,8 +158,10 @@ tasks:
     minutes: 360
     handout: 23-fast-generation.md
     read: the-ladder
+    card: h100
+    oldest_card: gtx1080
     files:
-      [checkpoint.hpp, device-array.hpp, download.hpp, generation-demo.hpp, model.hpp, safetensors.hpp, text-demo.hpp,
+      [checkpoint.hpp, download.hpp, generation-demo.hpp, model.hpp, safetensors.hpp, text-demo.hpp,
        tokenizer.hpp]
     libraries: [yaml-cpp]
     functions:

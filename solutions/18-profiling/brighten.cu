@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
   const int n = demo::size_argument(argc, argv, 2'097'152, 1'000'000'000);
   std::vector<unsigned char> picture(n);
   for (int i = 0; i < n; ++i) picture[i] = i % 256;
-  demo::DeviceArray<unsigned char> in(picture), out(n);
+  labkit::DeviceArray<unsigned char> in(picture), out(n);
 
   demo::print_time("brighten", [&] { brighten(in.data(), out.data(), n, 40); });
   for (const int i : {0, n / 3, n - 1}) printf("%3d becomes %3d\n", picture[i], out.at(i));

@@ -86,9 +86,9 @@ int main(int argc, char** argv) {
   }
   std::vector<int> host_starts(logs);
   for (int log = 0; log < logs; ++log) host_starts[log] = order[log * 521 % order.size()];
-  demo::DeviceArray<Record> records(host_records);
-  demo::DeviceArray<int> starts(host_starts);
-  demo::DeviceArray<float> peaks(static_cast<std::size_t>(logs) * sensors);
+  labkit::DeviceArray<Record> records(host_records);
+  labkit::DeviceArray<int> starts(host_starts);
+  labkit::DeviceArray<float> peaks(static_cast<std::size_t>(logs) * sensors);
 
   demo::print_time("busiest_minute", [&] { busiest_minute(records.data(), starts.data(), peaks.data(), logs, 2); });
   printf("peaks of the first log: %.0f %.0f ... %.0f\n", peaks.at(0), peaks.at(1), peaks.at(sensors - 1));

@@ -5,37 +5,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <labkit/check.hpp>
+#include <labkit/device_array.hpp>
 #include <labkit/timer.hpp>
 #include <vector>
 
 namespace demo {
-
-/// An array in device memory that frees itself.
-template <class T>
-class DeviceArray {
- public:
-  explicit DeviceArray(std::size_t size) { CUDA_CHECK(cudaMalloc(&data_, size * sizeof(T))); }
-
-  explicit DeviceArray(const std::vector<T>& values) : DeviceArray(values.size()) {
-    CUDA_CHECK(cudaMemcpy(data_, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
-  }
-
-  ~DeviceArray() { cudaFree(data_); }
-  DeviceArray(const DeviceArray&) = delete;
-  DeviceArray& operator=(const DeviceArray&) = delete;
-
-  T* data() { return data_; }
-
-  /// Copies one element to the host.
-  T at(std::size_t index) const {
-    T value{};
-    CUDA_CHECK(cudaMemcpy(&value, data_ + index, sizeof(T), cudaMemcpyDeviceToHost));
-    return value;
-  }
-
- private:
-  T* data_ = nullptr;
-};
 
 /// The program's first argument, which must be from 1 to `most`. Without an argument it is `usual`.
 inline int size_argument(int argc, char** argv, int usual, int most) {

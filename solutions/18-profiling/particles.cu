@@ -108,8 +108,8 @@ void fetch_particles(const float* device_table, Particle* device_particles, int 
 
 int main(int argc, char** argv) {
   const int n = demo::size_argument(argc, argv, 131'072, 100'000'000);
-  demo::DeviceArray<Particle> particles(std::vector<Particle>(n, {1, 2, 100, 0, 0, 0, 5, -1}));
-  demo::DeviceArray<float> table(8 * static_cast<std::size_t>(n));
+  labkit::DeviceArray<Particle> particles(std::vector<Particle>(n, {1, 2, 100, 0, 0, 0, 5, -1}));
+  labkit::DeviceArray<float> table(8 * static_cast<std::size_t>(n));
 
   store_particles(particles.data(), table.data(), n);
   demo::print_time("fall", [&] { fall(table.data(), n, 0.5f); });

@@ -83,8 +83,8 @@ int main() {
     }
     row_starts.push_back(static_cast<int>(neighbours.size()));
   }
-  const demo::DeviceArray<int> device_row_starts(row_starts), device_neighbours(neighbours);
-  const demo::DeviceArray<int> device_levels(n), device_queue(n);
+  const labkit::DeviceArray<int> device_row_starts(row_starts), device_neighbours(neighbours);
+  const labkit::DeviceArray<int> device_levels(n), device_queue(n);
 
   const int reached = bfs(device_row_starts.data(), device_neighbours.data(), n, /*source=*/width + 1,
                           device_levels.data(), device_queue.data());

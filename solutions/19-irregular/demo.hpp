@@ -1,39 +1,14 @@
-// What the main functions of lab 19 share: arrays on the device, and sparse matrices. The grader does not use it.
+// What the main functions of lab 19 share: sparse matrices. The grader does not use it.
 #pragma once
 
 #include <algorithm>
 #include <cstdio>
 #include <labkit/check.hpp>
+#include <labkit/device_array.hpp>
 #include <labkit/timer.hpp>
 #include <vector>
 
 namespace demo {
-
-/// A copy of a vector in device memory. It frees itself.
-template <class T>
-class DeviceArray {
- public:
-  explicit DeviceArray(const std::vector<T>& values) : size_(values.size()) {
-    CUDA_CHECK(cudaMalloc(&data_, size_ * sizeof(T)));
-    CUDA_CHECK(cudaMemcpy(data_, values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice));
-  }
-  explicit DeviceArray(size_t size) : DeviceArray(std::vector<T>(size)) {}
-  ~DeviceArray() { cudaFree(data_); }
-  DeviceArray(const DeviceArray&) = delete;
-  DeviceArray& operator=(const DeviceArray&) = delete;
-
-  T* data() const { return data_; }
-
-  std::vector<T> to_host() const {
-    std::vector<T> values(size_);
-    CUDA_CHECK(cudaMemcpy(values.data(), data_, size_ * sizeof(T), cudaMemcpyDeviceToHost));
-    return values;
-  }
-
- private:
-  size_t size_;
-  T* data_ = nullptr;
-};
 
 /// Multiplies a matrix of 4096 rows by a vector, and prints whether the result is right, and the time. Row 0 has
 /// `first_length` nonzeros, and every other row has `length`. They are next to each other, from the diagonal on.
@@ -52,8 +27,8 @@ void time_product(const char* name, int first_length, int length, Multiply multi
     row_starts.push_back(static_cast<int>(columns.size()));
   }
 
-  const DeviceArray<int> device_row_starts(row_starts), device_columns(columns);
-  const DeviceArray<float> device_values(values), device_x(x), device_y(n);
+  const labkit::DeviceArray<int> device_row_starts(row_starts), device_columns(columns);
+  const labkit::DeviceArray<float> device_values(values), device_x(x), device_y(n);
   labkit::Timer timer;
   float milliseconds = 0.0f;
   for (int run = 0; run < 2; ++run) {  // the first run is a warm-up

@@ -254,7 +254,7 @@ void fast_spmv(const int* device_row_starts, const int* device_columns, const fl
 
 int main() {
   constexpr int most_nonzeros = 4096 * 128;  // in the matrices of demo.hpp
-  const demo::DeviceArray<char> workspace(fast_spmv_workspace(most_nonzeros));
+  const labkit::DeviceArray<char> workspace(fast_spmv_workspace(most_nonzeros));
   demo::time_products(
       [&](const int* row_starts, const int* columns, const float* values, const float* x, float* y, int n,
           int nonzeros) { fast_spmv(row_starts, columns, values, x, y, n, nonzeros, workspace.data()); });

@@ -75,9 +75,9 @@ int main() {
   constexpr int middle = (side / 2 * side + side / 2) * side + side / 2;
   std::vector<float> start(cells);
   start[middle] = 1000.0f;
-  const demo::DeviceArray<float> first(start), second(cells);
-  const demo::DeviceArray<float>* in = &first;
-  const demo::DeviceArray<float>* out = &second;
+  const labkit::DeviceArray<float> first(start), second(cells);
+  const labkit::DeviceArray<float>* in = &first;
+  const labkit::DeviceArray<float>* out = &second;
 
   printf("The seven cells along z, around one hot cell:\n");
   for (int step = 1; step <= 3; ++step) {

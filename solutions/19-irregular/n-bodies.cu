@@ -60,8 +60,8 @@ int main() {
   const char* const names[] = {"Sun", "Earth", "Jupiter"};
   const std::vector<float4> bodies = {{0, 0, 0, 1}, {1, 0, 0, 3e-6f}, {0, 5.2f, 0, 9.5e-4f}};
   const int n = static_cast<int>(bodies.size());
-  const demo::DeviceArray<float4> device_bodies(bodies);
-  const demo::DeviceArray<float3> device_accelerations(n);
+  const labkit::DeviceArray<float4> device_bodies(bodies);
+  const labkit::DeviceArray<float3> device_accelerations(n);
 
   gravity(device_bodies.data(), device_accelerations.data(), n, /*softening=*/0.001f);
 

@@ -47,7 +47,7 @@ void bias_gelu(const float* device_in, const float* device_bias, float* device_o
 int main() {
   constexpr int rows = 2, columns = 4;
   const std::vector<float> in = {-4, -1, 0, 1, -2, 0, 2, 4}, bias = {0, 0, 0.5f, 1};
-  const demo::DeviceArray<float> device_in(in), device_bias(bias), device_out(in.size());
+  const labkit::DeviceArray<float> device_in(in), device_bias(bias), device_out(in.size());
   bias_gelu(device_in.data(), device_bias.data(), device_out.data(), rows, columns);
   demo::print("in", in, columns);
   demo::print("bias", bias, columns);

@@ -75,8 +75,8 @@ template <class T>
 void show(const char* name, void (*matvec)(const T*, const T*, float*, int, int), float weight) {
   constexpr int columns = 4096;
   const std::vector<T> weights(columns, T(weight)), x(columns, T(1.0f));
-  const demo::DeviceArray<T> device_weights(weights), device_x(x);
-  const demo::DeviceArray<float> device_y(1);
+  const labkit::DeviceArray<T> device_weights(weights), device_x(x);
+  const labkit::DeviceArray<float> device_y(1);
   matvec(device_weights.data(), device_x.data(), device_y.data(), 1, columns);
   printf("%-8s stores %g as %.6f, and %d of them add up to %.1f\n", name, weight, static_cast<float>(weights[0]),
          columns, device_y.to_host()[0]);

@@ -90,8 +90,8 @@ int main() {
   // The last row differs from the first in one weight. That large weight makes the others lose their precision.
   const std::vector<float> weights = {0.3f, -1.27f, 0.052f, 0.8f, 30, -127, 5.2f, 80, 0.3f, -1.27f, 0.052f, 127};
   const std::vector<float> x = {1, 1, 1, 0};
-  const demo::DeviceArray<float> device_weights(weights), device_x(x), device_scales(rows), device_y(rows);
-  const demo::DeviceArray<int8_t> device_quantized(weights.size());
+  const labkit::DeviceArray<float> device_weights(weights), device_x(x), device_scales(rows), device_y(rows);
+  const labkit::DeviceArray<int8_t> device_quantized(weights.size());
   quantize(device_weights.data(), device_quantized.data(), device_scales.data(), rows, columns);
   int8_matvec(device_quantized.data(), device_scales.data(), device_x.data(), device_y.data(), rows, columns);
 

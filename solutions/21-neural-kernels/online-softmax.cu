@@ -62,7 +62,7 @@ int main() {
   constexpr int tokens = 50257;  // GPT-2 gives a score to each token that it knows
   std::vector<float> scores(tokens, 100.0f);
   scores[40000] = 112.0f;  // a thread meets this maximum late, when its sum is already large
-  const demo::DeviceArray<float> device_scores(scores), device_probabilities(scores.size());
+  const labkit::DeviceArray<float> device_scores(scores), device_probabilities(scores.size());
   online_softmax(device_scores.data(), device_probabilities.data(), 1, tokens);
 
   const std::vector<float> probabilities = device_probabilities.to_host();

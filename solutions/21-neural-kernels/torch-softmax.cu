@@ -83,7 +83,7 @@ cudaError_t softmax_backward(const float* device_out, const float* device_grad_o
 
 int main() {
   const std::vector<float> in = {1, 2, 3, 1, 4, 1};
-  const demo::DeviceArray<float> device_in(in), device_out(in.size()), device_grad_in(in.size());
+  const labkit::DeviceArray<float> device_in(in), device_out(in.size()), device_grad_in(in.size());
   cudaStream_t stream = nullptr;
   CUDA_CHECK(cudaStreamCreate(&stream));
 

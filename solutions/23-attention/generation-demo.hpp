@@ -3,9 +3,9 @@
 
 #include <cuda_fp16.h>
 
+#include <labkit/device_array.hpp>
 #include <labkit/timer.hpp>
 
-#include "device-array.hpp"
 #include "text-demo.hpp"
 
 namespace demo {
@@ -19,10 +19,11 @@ inline int time_generation(int argc, char** argv, size_t (*workspace_bytes)(gpt2
     const int prompt_length = static_cast<int>(request.prompt.size());
     std::vector<int> tokens = request.prompt;
     tokens.resize(prompt_length + request.count);
-    const DeviceArray<__half> device_weights(std::vector<__half>(request.weights.begin(), request.weights.end()));
-    const DeviceArray<int> device_tokens(tokens);
-    const DeviceArray<float> device_logits(request.count);
-    const DeviceArray<char> device_workspace(workspace_bytes(config));
+    const labkit::DeviceArray<__half> device_weights(
+        std::vector<__half>(request.weights.begin(), request.weights.end()));
+    const labkit::DeviceArray<int> device_tokens(tokens);
+    const labkit::DeviceArray<float> device_logits(request.count);
+    const labkit::DeviceArray<char> device_workspace(workspace_bytes(config));
 
     labkit::Timer timer;
     timer.start();

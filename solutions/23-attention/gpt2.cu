@@ -11,10 +11,10 @@
 #include <cmath>
 #include <functional>
 #include <labkit/check.hpp>
+#include <labkit/device_array.hpp>
 #include <vector>
 
 #include "block-reduce.cuh"
-#include "device-array.hpp"
 #include "model.hpp"
 #include "text-demo.hpp"
 
@@ -178,10 +178,10 @@ __global__ void argmax_kernel(const float* logits, int n, int* best) {
 /// Returns the index of the highest of n finite logits, where 1 <= n <= 65,536. If several are equal, it returns the
 /// first. Only the index is copied to the host.
 int argmax(const float* logits, int n) {
-  // TODO: launch the kernel, and copy its result. DeviceArray<int> can hold it.
+  // TODO: launch the kernel, and copy its result. labkit::DeviceArray<int> can hold it.
   // <solution>
   // <starter> return -1;
-  const DeviceArray<int> best(1);
+  const labkit::DeviceArray<int> best(1);
   argmax_kernel<<<1, 256>>>(logits, n, best.data());
   CUDA_CHECK(cudaGetLastError());
   return best.to_host()[0];
@@ -238,7 +238,8 @@ void generate(gpt2::Config config, const float* all_weights, const std::vector<i
               const std::function<void(int)>& emit) {
   // TODO: allocate the cache, the scratch array and the logits. Run the model on the prompt, then on its own tokens.
   // <solution>
-  const DeviceArray<float> cache(cache_floats(config)), scratch(scratch_floats(config)), logits(config.vocabulary);
+  const labkit::DeviceArray<float> cache(cache_floats(config)), scratch(scratch_floats(config)),
+      logits(config.vocabulary);
   std::vector<int> text = prompt;
   const int prompt_length = static_cast<int>(prompt.size());
   for (int position = 0; position + 1 < prompt_length + count; ++position) {
@@ -254,7 +255,7 @@ void generate(gpt2::Config config, const float* all_weights, const std::vector<i
 
 int main(int argc, char** argv) {
   return demo::write_text(argc, argv, [](const demo::Request& request) {
-    const DeviceArray<float> weights(request.weights);
+    const labkit::DeviceArray<float> weights(request.weights);
     generate(request.config, weights.data(), request.prompt, request.count, [&](int token) { request.print(token); });
   });
 }

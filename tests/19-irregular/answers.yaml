@@ -68,7 +68,7 @@ tasks:
             if (i < n && values[i] > threshold) kept[atomicAdd(const_cast<int*>(starts), 1)] = values[i];
           - |
             if (n == 0) return 0;
-            demo::DeviceArray<int> counter(1);
+            labkit::DeviceArray<int> counter(std::vector<int>{0});
             scatter_kernel<<<(n + 255) / 256, 256>>>(device_values, n, threshold, counter.data(), device_kept);
             return counter.to_host()[0];
         diagnosis: unstable
@@ -88,7 +88,7 @@ tasks:
             if (i < n && values[i] > threshold) kept[starts[i]] = values[i];
           - |
             if (n == 0) return 0;
-            demo::DeviceArray<int> flags(n);
+            labkit::DeviceArray<int> flags(std::vector<int>(n, 0));
             count_kernel<<<(n + 255) / 256, 256>>>(device_values, n, threshold, flags.data());
             const int total = given::exclusive_scan(flags.data(), n);
             scatter_kernel<<<(n + 255) / 256, 256>>>(device_values, n, threshold, flags.data(), device_kept);
@@ -123,7 +123,7 @@ tasks:
             if (value > threshold) kept[starts[i / 32] + __popc(votes << (31 - i % 32)) - 1] = value;
           - |
             const int blocks = n / 128 + 1;
-            demo::DeviceArray<int> counts(4 * blocks);
+            labkit::DeviceArray<int> counts(std::vector<int>(4 * blocks, 0));
             count_kernel<<<blocks, 128>>>(device_values, n, threshold, counts.data());
             const int total = given::exclusive_scan(counts.data(), 4 * blocks);
             scatter_kernel<<<blocks, 128>>>(device_values, n, threshold, counts.data(), device_kept);

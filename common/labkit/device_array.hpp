@@ -1,9 +1,11 @@
-// An array in device memory that frees itself.
 #pragma once
 
 #include <labkit/check.hpp>
 #include <vector>
 
+namespace labkit {
+
+/// An array in device memory that frees itself.
 template <class T>
 class DeviceArray {
  public:
@@ -27,7 +29,16 @@ class DeviceArray {
     return values;
   }
 
+  /// The same for one element.
+  T at(size_t index) const {
+    T value{};
+    CUDA_CHECK(cudaMemcpy(&value, data_ + index, sizeof(T), cudaMemcpyDeviceToHost));
+    return value;
+  }
+
  private:
   size_t size_;
   T* data_ = nullptr;
 };
+
+}  // namespace labkit
