@@ -17,9 +17,9 @@ constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffff;
 constexpr int warps = 8;
 constexpr int block_size = warps * warp_size;
-constexpr int rows = 24;                 // rows in each warp's part of the tile
 constexpr int row_size = 4 * warp_size;  // each lane holds four neighbouring values of a row
-constexpr int tile_size = warps * rows * row_size;
+// The rows in each warp's part of the tile. A short array needs small tiles, or SMs would be idle.
+constexpr int many_rows = 24, few_rows = 8;
 // A tile stays in registers during the look-back. Two tiles use three quarters of an SM's 65,536 registers.
 constexpr int blocks_per_multiprocessor = 2;
 
@@ -92,6 +92,7 @@ __device__ void store_four(unsigned* out, int i, int n, uint4 four) {
 }
 
 /// Scans a warp's part of the tile in place, and returns its sum.
+template <int rows>
 __device__ unsigned scan_rows(uint4 (&values)[rows]) {
   unsigned sum = 0;
 #pragma unroll
@@ -105,6 +106,7 @@ __device__ unsigned scan_rows(uint4 (&values)[rows]) {
   return sum;
 }
 
+template <int rows>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     scan_tiles(const unsigned* __restrict__ in, unsigned* __restrict__ out, int n, int* tile_counter,
                PaddedStatus* statuses) {
@@ -115,7 +117,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
   // Blocks may start in any order. With a counter, every earlier tile belongs to a block that has already started.
   if (threadIdx.x == 0) tile = atomicAdd(tile_counter, 1);
   __syncthreads();  // the tile's index must be written before the other threads read it
-  const int first = tile * tile_size + warp * rows * row_size + 4 * lane;
+  const int first = (tile * warps + warp) * rows * row_size + 4 * lane;
 
   uint4 values[rows];
 #pragma unroll
@@ -141,7 +143,22 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
   }
 }
 
-int tiles_for(int n) { return (n + tile_size - 1) / tile_size; }
+int tiles_for(int n, int rows) {
+  const int tile_size = warps * rows * row_size;
+  return (n + tile_size - 1) / tile_size;
+}
+
+size_t status_bytes(int tiles) { return tiles * sizeof(PaddedStatus) + sizeof(int); }
+
+template <int rows>
+void scan_in_tiles(const unsigned* device_in, unsigned* device_out, int n, void* device_workspace) {
+  const int tiles = tiles_for(n, rows);
+  PaddedStatus* statuses = static_cast<PaddedStatus*>(device_workspace);
+  int* tile_counter = reinterpret_cast<int*>(statuses + tiles);
+  CUDA_CHECK(cudaMemsetAsync(device_workspace, 0, status_bytes(tiles)));
+  scan_tiles<rows><<<tiles, block_size>>>(device_in, device_out, n, tile_counter, statuses);
+  CUDA_CHECK(cudaGetLastError());
+}
 // </solution>
 
 /// Returns the size in bytes of the workspace that fast_scan needs for n values: from 0 to 16 * n + 2^24.
@@ -149,7 +166,7 @@ size_t fast_scan_workspace(int n) {
   // TODO: return enough bytes for the tiles' totals or statuses.
   // <solution>
   // <starter> return 0;
-  return tiles_for(n) * sizeof(PaddedStatus) + sizeof(int);
+  return status_bytes(tiles_for(n, few_rows));
   // </solution>
 }
 
@@ -161,12 +178,15 @@ void fast_scan(const unsigned* device_in, unsigned* device_out, int n, void* dev
   // TODO: launch your kernels.
   // <solution>
   if (n == 0) return;
-  const int tiles = tiles_for(n);
-  PaddedStatus* statuses = static_cast<PaddedStatus*>(device_workspace);
-  int* tile_counter = reinterpret_cast<int*>(statuses + tiles);
-  CUDA_CHECK(cudaMemsetAsync(device_workspace, 0, fast_scan_workspace(n)));
-  scan_tiles<<<tiles, block_size>>>(device_in, device_out, n, tile_counter, statuses);
-  CUDA_CHECK(cudaGetLastError());
+  int device = 0, multiprocessors = 0;
+  CUDA_CHECK(cudaGetDevice(&device));
+  CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  const int wave = blocks_per_multiprocessor * multiprocessors;  // the blocks that run at the same time
+  if (tiles_for(n, many_rows) < 4 * wave) {
+    scan_in_tiles<few_rows>(device_in, device_out, n, device_workspace);
+  } else {
+    scan_in_tiles<many_rows>(device_in, device_out, n, device_workspace);
+  }
   // </solution>
 }
 

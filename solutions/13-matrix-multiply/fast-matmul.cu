@@ -16,11 +16,17 @@
 constexpr int depth = 8;           // the length of one step along k
 constexpr int thread_columns = 8;  // the columns of c that one thread computes
 
-// The kernel is built for two tilings, which the templates call T. A block computes size x size elements of c, and each
-// of its threads has thread_rows of the rows. `speed` is measured on an H200, with matrices that keep every SM busy.
+// The kernel is built for three tilings, which the templates call T. A block computes size x size elements of c, and
+// each of its threads has thread_rows of the rows. `speed` is measured on an H200, with matrices that keep every SM
+// busy.
 struct Large {
   static constexpr int size = 128, thread_rows = 16, threads = 128, blocks_per_sm = 2;
   static constexpr double speed = 1.0;
+};
+
+/// Rows that are not aligned need four times as many loads. With twice the warps, an SM hides more of their latency.
+struct LargeUnaligned : Large {
+  static constexpr int thread_rows = 8, threads = 256;
 };
 
 struct Small {
@@ -224,7 +230,7 @@ template <class T>
 Plan plan_for(int m, int n, int k, int multiprocessors, bool aligned) {
   // Starting a block and storing its sums take about as long as this many values of the inner index.
   const int overhead = aligned ? 32 : 128;
-  constexpr int clearing = 16, shortest_part = 32;  // in the same unit
+  const int clearing = 16, shortest_part = aligned ? 32 : 88;  // in the same unit
 
   const int tiles_across = divide_up(n, T::size), tiles = tiles_across * divide_up(m, T::size);
   const int wave = multiprocessors * T::blocks_per_sm;
@@ -242,14 +248,13 @@ Plan plan_for(int m, int n, int k, int multiprocessors, bool aligned) {
   return best;
 }
 
-template <class T>
-void launch(const float* a, const float* b, float* c, int m, int n, int k, const Plan& plan, bool aligned) {
+template <class T, int width>
+void launch(const float* a, const float* b, float* c, int m, int n, int k, const Plan& plan) {
   if (plan.split_tiles > 0) {  // their blocks add to c, so their rows must start as zeros
     const int top = plan.whole_tiles / plan.tiles_across * T::size;
     CUDA_CHECK(cudaMemsetAsync(c + top * n, 0, sizeof(float) * (m - top) * n));
   }
-  const auto kernel = aligned ? multiply_kernel<T, 4> : multiply_kernel<T, 1>;
-  kernel<<<plan.whole_tiles + plan.split_tiles * plan.parts, T::threads>>>(a, b, c, m, n, k, plan);
+  multiply_kernel<T, width><<<plan.whole_tiles + plan.split_tiles * plan.parts, T::threads>>>(a, b, c, m, n, k, plan);
   CUDA_CHECK(cudaGetLastError());
 }
 
@@ -274,10 +279,12 @@ void fast_matmul(const float* device_a, const float* device_b, float* device_c, 
   const bool aligned = has_aligned_rows(device_a, k) && has_aligned_rows(device_b, n) && has_aligned_rows(device_c, n);
   const Plan large = plan_for<Large>(m, n, k, multiprocessors, aligned);
   const Plan small = plan_for<Small>(m, n, k, multiprocessors, aligned);
+  const auto launch_large = aligned ? launch<Large, 4> : launch<LargeUnaligned, 1>;
+  const auto launch_small = aligned ? launch<Small, 4> : launch<Small, 1>;
   if (large.time < small.time) {
-    launch<Large>(device_a, device_b, device_c, m, n, k, large, aligned);
+    launch_large(device_a, device_b, device_c, m, n, k, large);
   } else {
-    launch<Small>(device_a, device_b, device_c, m, n, k, small, aligned);
+    launch_small(device_a, device_b, device_c, m, n, k, small);
   }
   // </solution>
 }

@@ -292,7 +292,7 @@ tasks:
   fast-scan:
     wrong:
       - name: workspace-never-cleared
-        edits: [{replace: "CUDA_CHECK(cudaMemsetAsync(device_workspace, 0, fast_scan_workspace(n)));", with: ""}]
+        edits: [{replace: "CUDA_CHECK(cudaMemsetAsync(device_workspace, 0, status_bytes(tiles)));", with: ""}]
         diagnosis: out-of-bounds
       - name: waits-for-a-notice-that-never-comes
         edits:
@@ -320,6 +320,8 @@ tasks:
           code drops the turn.
       - line: "stride <= warp_size"
         reason: No lane is 32 places above another, so the extra round adds nothing.
+      - line: "<= 4 * wave"
+        reason: It chooses between two tile sizes that are both right.
     unfit:
       - kind: a printf on every line
         reason: It would read a tile's status without an atomic, which is a race.
