@@ -46,6 +46,7 @@ int main() {
   measure_memory();
   measure_blocks();
   measure_handoffs();
+  measure_exchanges();
   measure_launches();
   std::printf("\n  }\n}\n");
 }

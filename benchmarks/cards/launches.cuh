@@ -78,11 +78,50 @@ inline void measure_handoffs() {
   print("packed_handoff_latency", for_each_wave(2) - for_each_wave(0));
 }
 
+/// In each round, every block adds 1 to a counter, and waits until all have done so.
+static __global__ void meet_at_counter(unsigned* counter, unsigned rounds) {
+  for (unsigned round = 1; round <= rounds; ++round) {
+    if (threadIdx.x == 0) atomicAdd(counter, 1);
+    while (threadIdx.x == 0 && *static_cast<volatile unsigned*>(counter) < round * gridDim.x) continue;
+    __syncthreads();
+  }
+}
+
+/// In each round, every block sets its own flag, and waits for those of all the others.
+static __global__ void meet_at_flags(unsigned* words, unsigned rounds) {
+  volatile unsigned* flags = words;
+  for (unsigned round = 1; round <= rounds; ++round) {
+    if (threadIdx.x == 0) flags[blockIdx.x] = round;
+    while (flags[threadIdx.x] < round) continue;
+    __syncthreads();
+  }
+}
+
+inline void measure_exchanges() {
+  const int all = device.multiProcessorCount;
+  const auto for_each_round = [&](auto kernel) {
+    return cycles_per_round(200, [&](int rounds) {
+      CUDA_CHECK(cudaMemsetAsync(memory, 0, sizeof(unsigned) * all));
+      kernel<<<all, all>>>(memory, rounds);
+    });
+  };
+  print("exchange_latency", for_each_round(meet_at_counter));
+  print("packed_exchange_latency", for_each_round(meet_at_flags));
+}
+
+static __global__ void pass_on(const unsigned* in, unsigned* out) { out[global_thread()] = in[threadIdx.x]; }
+
 inline void measure_launches() {
   const auto kernels = [](int count) {
     for (int i = 0; i < count; ++i) read_parameter<<<1, 32>>>(1, sink);
   };
   const double launch = print("launch_us", cycles_per_round(40, kernels) / clock_mhz);
+  // Each kernel reads what the one before it wrote. The model counts that load itself.
+  const auto chain = [](int count) {
+    for (int i = 0; i < count; ++i)
+      pass_on<<<device.multiProcessorCount, 256>>>(memory + (i % 2 << 20), memory + ((i + 1) % 2 << 20));
+  };
+  print("ramp_us", (cycles_per_round(40, chain) - l2_latency) / clock_mhz - launch);
   print("event_us", time_us([&] { kernels(1); }) - launch);
   const double issue = print("issue_us", host_us([&] { kernels(100); }) / 100);
   print("wait_us", host_us([&] { kernels(1), cudaDeviceSynchronize(); }) - issue - launch);

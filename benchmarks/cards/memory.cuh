@@ -140,7 +140,7 @@ inline void measure_memory() {
   print("dram_burst_sectors", std::round(cycles_per_round(1 << 21, sparse, Cache::cold) / clock_mhz * read / 32));
   print("usable_l2_kib", usable_l2_kib(read));
 
-  print("l2_latency", far_latency(Cache::warm, 8, 32));
+  l2_latency = print("l2_latency", far_latency(Cache::warm, 8, 32));
   const double dram = print("dram_latency", far_latency(Cache::cold, 8, 32));
   // A queue's delay grows as load / (1 - load). These warps ask for about two thirds of the bandwidth.
   const int warps = std::clamp(static_cast<int>(0.75 * read / clock_mhz * dram / (512.0 * all)), 1, 32);

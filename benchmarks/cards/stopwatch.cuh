@@ -11,6 +11,7 @@
 inline cudaDeviceProp device;
 inline double clock_mhz = 0;
 inline double alu_latency = 0;
+inline double l2_latency = 0;
 inline unsigned* memory = nullptr;  // kMemoryBytes, for any use
 inline unsigned* sink = nullptr;    // where kernels write a result that the compiler must not remove
 inline constexpr size_t kMemoryBytes = size_t{1} << 30;

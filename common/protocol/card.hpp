@@ -64,6 +64,10 @@ struct CardTiming {
   /// What a wave of blocks loses by waiting for flags from earlier blocks, in lines of their own or in shared lines.
   double handoff_latency = 0;
   double packed_handoff_latency = 0;
+  /// Until a block of a cooperative launch hears from all the others: through a counter, or through flags in shared
+  /// lines.
+  double exchange_latency = 0;
+  double packed_exchange_latency = 0;
 
   double dram_gb_per_s = 0;
   double dram_turnaround = 0;  ///< the further cost of a byte that is written while others are read
@@ -76,6 +80,8 @@ struct CardTiming {
   double warp_interval = 0;
 
   double launch_us = 0;  ///< on the device
+  double ramp_us =
+      0;  ///< more for a grid that uses global memory: until its last SM has started, and its stores are done
   double event_us = 0;
   double copy_us = 0;
   double issue_us = 0;  ///< on the host
@@ -99,6 +105,7 @@ struct Card {
   int memory_clock_mhz = 0;
   int memory_bus_bits = 0;
   CardTiming timing;
+  int sliced_from = 0;  ///< the SMs of the whole card, if this is a slice
 
   /// The card with this many SMs, and its L2 cache, bandwidths and rates of blocks and atomics in proportion.
   Card slice(int kept) const;

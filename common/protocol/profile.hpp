@@ -18,7 +18,7 @@ struct HotLine {
 /// What the performance model predicts for one launch. Shares are from 0 to 1.
 struct Profile {
   double duration_us = 0;
-  double overhead_us = 0;  ///< The part that even an empty kernel takes.
+  double overhead_us = 0;  ///< The part that starting and ending the kernel takes.
   std::uint64_t blocks = 0;
   std::uint64_t threads = 0;  ///< Of a block.
   unsigned registers = 0;     ///< Of a thread.

@@ -82,6 +82,8 @@ Verdict Examiner::run_optimised(const LaunchRequest& request, UndoLog& undo_log,
   launch.attach(counters);
   FootprintRecorder footprint(request.several_streams);
   launch.attach(footprint);
+  EarlyFootprintRecorder early_footprint;
+  if (request.shape.starts_early) launch.attach(early_footprint);
   std::optional<Sampler> sampler;
   if (request.samples != nullptr) sampler.emplace(launch, *request.samples);
   if (request.provenance != nullptr) {
@@ -96,6 +98,7 @@ Verdict Examiner::run_optimised(const LaunchRequest& request, UndoLog& undo_log,
   Verdict verdict = inspection.verdict();
   result = {{}, {},           std::move(launch.output), std::move(launch.assertions),   footprint.take(),
             {}, launch.steps, counters.storing_threads, counters.most_stores_by_a_warp, launch.free_heap_bytes};
+  result.early_footprint = early_footprint.take();
   result.printing_threads = counters.printing_threads;
   for (const auto& [region, traffic] : counters.traffic) {
     result.traffic[region->base] = traffic;

@@ -49,6 +49,7 @@ struct LaunchResult {
   std::uint64_t most_stores_by_a_warp = 0;
   std::uint64_t free_heap_bytes = 0;
   std::uint64_t printing_threads = 0;
+  Footprint early_footprint{};  ///< before the wait for the previous kernel, if the launch starts early
   std::vector<Location> notes{};
   std::optional<ReplayPolicy> policy{};  ///< only if it may have decided the findings or the notes
   bool refuted = false;                  ///< a replay cleared a suspect

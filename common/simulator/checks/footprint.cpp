@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/machine/block.hpp"
+
 namespace cudalab::checks {
 namespace {
 
@@ -63,6 +65,14 @@ Footprint FootprintRecorder::take() {
   Footprint footprint;
   for (auto& [region, use] : uses_) footprint[region->base] = std::move(use);
   return footprint;
+}
+
+void EarlyFootprintRecorder::on_grid_wait(const machine::Warp& warp) { have_waited_.insert(warp.block().number()); }
+
+void EarlyFootprintRecorder::on_block_end(const machine::Block& block) { have_waited_.erase(block.number()); }
+
+void EarlyFootprintRecorder::on_access(const machine::Access& access) {
+  if (!have_waited_.contains(access.warp->block().number())) FootprintRecorder::on_access(access);
 }
 
 }  // namespace cudalab::checks

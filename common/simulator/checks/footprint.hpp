@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "simulator/checks/per_region.hpp"
@@ -68,6 +69,19 @@ class FootprintRecorder : public machine::Observer {
  private:
   bool several_streams_;
   PerRegion<RegionUse> uses_;
+};
+
+/// Of a kernel that may start before the previous one has ended: what a block uses until one of its warps waits.
+class EarlyFootprintRecorder : public FootprintRecorder {
+ public:
+  EarlyFootprintRecorder() : FootprintRecorder(true) {}
+
+  void on_grid_wait(const machine::Warp& warp) override;
+  void on_block_end(const machine::Block& block) override;
+  void on_access(const machine::Access& access) override;
+
+ private:
+  std::set<std::uint64_t> have_waited_;  ///< blocks
 };
 
 }  // namespace cudalab::checks

@@ -23,6 +23,7 @@ struct LaunchShape {
   Dim3 cluster{};
   bool has_clusters = false;  ///< perhaps of one block
   bool cooperative = false;
+  bool starts_early = false;  ///< a programmatic dependent launch
 };
 
 struct LaunchLimits {

@@ -106,6 +106,8 @@ enum class FenceScope : std::uint8_t { block, device };
 /// An mbarrier, a cluster's barrier or a barrier for a part of a block, by its place in the host.
 using Signal = const void*;
 
+inline constexpr std::uint64_t kNeverTraced = UINT64_MAX;
+
 /// Is told what happens in a launch. Events come a warp at a time, in the order that they take effect.
 class Observer {
  public:
@@ -149,12 +151,15 @@ class Observer {
   /// The site's bulk copy, or all the warp's other copies, will be done when the current phase ends.
   virtual void on_handover(const Warp&, Site, Route, Signal) {}
   virtual void on_proxy_fence(const Warp&) {}
+  /// The warp waits for the previous kernel of its stream.
+  virtual void on_grid_wait(const Warp&) {}
 
   /// Only for the launch's loop observer: these lanes jump back to a loop's head.
   virtual void on_repeat(const Warp&, Site /*head*/, LaneMask) {}
 
-  /// Only for the launch's step observer: whether it wants on_step from the block's warps.
-  virtual bool traces(const Block&) const { return false; }
+  /// Only for the launch's step observer: the steps that a warp of the block must run before it wants on_step.
+  /// Above 0, these events begin at the head of a loop.
+  virtual std::uint64_t traces_after(const Block&) const { return kNeverTraced; }
   /// A path is about to run an instruction. False ends these events for the warp.
   virtual bool on_step(const Warp&, const Instruction&, LaneMask) { return false; }
 

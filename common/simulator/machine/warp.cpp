@@ -66,7 +66,10 @@ void Warp::start() {
   const Function& entry = launch_.kernel().entry;
   polls_ = 0;
   watched_ = false;
-  traced_ = launch_.step_observer != nullptr && launch_.step_observer->traces(block_);
+  own_steps_ = 0;
+  traced_after_ = launch_.step_observer != nullptr ? launch_.step_observer->traces_after(block_) : kNeverTraced;
+  traced_ = traced_after_ == 0;
+  if (traced_) traced_after_ = kNeverTraced;
   paths_[0] = {live_, Path::ready, 0, &launch_.frames.acquire(entry, nullptr, 0, live_), entry.code.data()};
   path_count_ = 1;
   counts_rounds_ = launch_.loop_observer != nullptr;
@@ -95,12 +98,16 @@ Turn Warp::run(bool timed_out) {
     }
   }
   const bool seeded = launch_.schedule() != nullptr;
+  steps_origin_ = *steps_ - own_steps_;
+  is_running_ = true;
   while (resumes_ || choose_path()) {
     watched_ || traced_ || seeded ? execute<true>() : execute<false>();
-    if (stalled()) return Turn::stalled;
+    if (stalled()) break;
     if (in_collective_ != 0) settle_collectives();
   }
-  return unfinished_turn();
+  own_steps_ = steps();
+  is_running_ = false;
+  return stalled() ? Turn::stalled : unfinished_turn();
 }
 
 Turn Warp::unfinished_turn() const {
@@ -213,9 +220,11 @@ void Warp::repeat(Path& path, const Instruction& instruction, std::uint32_t head
   if (counts_rounds_) launch_.loop_observer->on_repeat(*this, frame_->first_site + head, path.lanes);
   if (!must_pause()) return;
   if (*steps_ > *deadline_) halt(Halt::budget, instruction, path.lanes);
+  stop_ = nullptr;
+  if (steps() > traced_after_) traced_ = true, traced_after_ = kNeverTraced;
+  if (polls_ < kPollsBeforeYield) return;
   polls_ = 0;
   path.state = Path::yielded;
-  stop_ = nullptr;
 }
 
 void Warp::call(const Instruction& instruction, LaneMask lanes, const Function& callee) {

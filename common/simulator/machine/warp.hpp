@@ -79,6 +79,10 @@ class Warp {
   }
   bool watched() const { return watched_; }
   bool traced() const { return traced_; }
+  /// The instructions that it has run in this block.
+  std::uint64_t steps() const { return is_running_ ? *steps_ - steps_origin_ : own_steps_; }
+  /// Counts against the launch's budget, but not as instructions of the warp.
+  void charge(std::uint64_t steps) { *steps_ += steps, steps_origin_ += steps; }
 
   // The rest serves handlers, and acts on the running path.
 
@@ -127,7 +131,9 @@ class Warp {
  private:
   static constexpr unsigned kPollsBeforeYield = 1024;
 
-  bool must_pause() const { return polls_ >= kPollsBeforeYield || *steps_ > *deadline_; }
+  bool must_pause() const {
+    return polls_ >= kPollsBeforeYield || *steps_ > *deadline_ || *steps_ - steps_origin_ > traced_after_;
+  }
   void repeat(Path& path, const Instruction& instruction, std::uint32_t head);
   Turn unfinished_turn() const;
   void announce_frame(const Frame& frame);
@@ -153,6 +159,9 @@ class Warp {
   Block& block_;
   std::uint64_t* steps_;
   const std::uint64_t* deadline_;
+  std::uint64_t own_steps_ = 0;
+  std::uint64_t steps_origin_ = 0;  ///< while it runs, the launch's steps less its own
+  std::uint64_t traced_after_ = kNeverTraced;
   unsigned index_;
   unsigned polls_ = 0;
   LaneMask existing_ = 0;
@@ -160,6 +169,7 @@ class Warp {
   LaneMask in_collective_ = 0;
   bool watched_ = false;
   bool traced_ = false;
+  bool is_running_ = false;
   bool counts_rounds_ = false;
   unsigned stall_ = 0;  ///< the calls of run() until the running path goes on
   bool resumes_ = false;

@@ -15,6 +15,8 @@ void Configuration::apply(std::span<const cudaLaunchAttribute> attributes) {
     if (id == cudaLaunchAttributeClusterDimension)
       cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
     if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
+    if (id == cudaLaunchAttributeProgrammaticStreamSerialization)
+      starts_early = value.programmaticStreamSerializationAllowed != 0;
   }
 }
 
@@ -31,7 +33,8 @@ machine::LaunchShape shape_of(Call& call, const RegisteredKernel& registered, co
                                    .dynamic_shared_bytes = static_cast<std::uint32_t>(configuration.shared_bytes),
                                    .cluster = size != none ? machine::Dim3{size[0], size[1], size[2]} : machine::Dim3{},
                                    .has_clusters = size != none,
-                                   .cooperative = configuration.cooperative};
+                                   .cooperative = configuration.cooperative,
+                                   .starts_early = configuration.starts_early && call.device().properties().major >= 9};
   const machine::Dim3 cluster = shape.cluster;
   const Device& device = call.device();
   const std::string clusters = "its clusters have " + describe(cluster) + " blocks";

@@ -234,8 +234,10 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
   KernelRecord& record = simulator.ledger.kernel(kernel);
   ++record.launches;
   timing::Model& model = call.device().model;
-  checks::LaunchRequest request{kernel,     unoptimised, shape,
-                                parameters, limits,      simulator.timeline.has_several_streams()};
+  const bool may_overlap =
+      simulator.timeline.has_several_streams() ||
+      (!kernel.in_library && kernel.entry.definition->body.find("griddepcontrol") != std::string_view::npos);
+  checks::LaunchRequest request{kernel, unoptimised, shape, parameters, limits, may_overlap};
   if (simulator.settings.samples) request.samples = &record.samples;
   if (simulator.provenance.is_following()) request.provenance = &simulator.provenance;
   request.observers = {&simulator.progress};
@@ -272,11 +274,18 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
     const auto region = simulator.memory.regions().find(use.first);
     return region == simulator.memory.regions().end() || region->second.freed;
   });
-  const auto& [profile, share] = outcome.prediction;
+  const auto& [profile, share, prologue_us] = outcome.prediction;
   record.predicted_us += profile.duration_us;
   if (!record.longest || profile.duration_us > record.longest->duration_us) record.longest = profile;
-  simulator.issue(stream, Engine::compute, {profile.duration_us, share},
-                  {"kernel `" + kernel.name + "`", call.site(), std::move(result.footprint)}, std::move(operation));
+  const std::string description = "kernel `" + kernel.name + "`";
+  if (shape.starts_early && !kernel.in_library) {
+    if (auto finding =
+            simulator.pending.check_early_start({description, call.site(), std::move(result.early_footprint)}, stream))
+      simulator.report(std::move(*finding));
+  }
+  simulator.issue(stream, Engine::compute, {profile.duration_us, share, prologue_us, shape.starts_early},
+                  {description, call.site(), std::move(result.footprint)}, std::move(operation));
+  stream.last_kernel = stream.end.latest.at(stream.id);
   report_findings(call, std::move(result.findings));
 }
 

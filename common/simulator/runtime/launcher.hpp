@@ -12,6 +12,7 @@ struct Configuration {
   machine::HostSite site = 0;         ///< of the <<< >>>, if there was one
   std::array<unsigned, 3> cluster{};  ///< zeros unless it was given
   bool cooperative = false;
+  bool starts_early = false;  ///< a programmatic dependent launch
 
   /// Takes what matters here. The other attributes only tune.
   void apply(std::span<const cudaLaunchAttribute> attributes);

@@ -95,6 +95,28 @@ std::optional<Finding> PendingWork::add(Work work, const VectorClock& before) {
   return finding;
 }
 
+std::optional<Finding> PendingWork::check_early_start(Work early, const Stream& stream) const {
+  if (!stream.last_kernel) return std::nullopt;
+  const auto earlier = std::ranges::find(pending_, *stream.last_kernel, &Work::number);
+  if (earlier == pending_.end()) return std::nullopt;
+  for (auto& [base, use] : early.footprint) {
+    const auto other = earlier->footprint.find(base);
+    if (other == earlier->footprint.end()) continue;
+    for (checks::Ranges* ranges : {&use.reads, &use.writes, &use.atomics}) ranges->normalise();
+    // What the earlier kernel only reads, it may have read before it let this one start.
+    if (!overwrites(other->second, use)) continue;
+    return Finding{
+        kind::missing_sync,
+        fmt::format("{} uses {} before it waits for the previous kernel", early.description,
+                    checks::describe_region(memory_.regions().at(base))),
+        "With programmatic dependent launch, a kernel may start while the previous one still runs. Call "
+        "cudaGridDependencySynchronize() before the first access to anything that the previous kernel writes.",
+        {checks::at_host(earlier->site, earlier->description + " writes it"),
+         checks::at_host(early.site, early.description + " may start early, and uses it")}};
+  }
+  return std::nullopt;
+}
+
 void PendingWork::retire(const VectorClock& host) {
   std::erase_if(pending_, [&](const Work& work) { return host.follows(work.stream, work.number); });
 }

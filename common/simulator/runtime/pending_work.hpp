@@ -34,6 +34,8 @@ class PendingWork {
   std::optional<checks::Finding> add(Work work, const VectorClock& before);
   /// The same check, for work that nothing can conflict with later. Its ranges must be normalised.
   std::optional<checks::Finding> check(const Work& work, const VectorClock& before) const;
+  /// `early` is what a kernel uses while the stream's previous work may still be running.
+  std::optional<checks::Finding> check_early_start(Work early, const Stream& stream) const;
   void retire(const VectorClock& host);
   void forget(const machine::Region& region);
   /// Whether any of it comes before this point.

@@ -77,9 +77,16 @@ Scheduled Timeline::issue(Stream& stream, Engine engine, Duration duration) {
     VectorClock& free_at = engine_free_[stream.device][static_cast<std::size_t>(engine)];
     start = std::max(start, free_at.time_us);
     step = std::max(step, free_at.step);
-    if (in_graph && engine == Engine::compute) start -= kSavedInGraph * launch_us_;
+    if (duration.starts_early && duration.prologue_us > 0) {
+      const double overlapped = start - kSavedInGraph * launch_us_ - duration.prologue_us;
+      start = std::min(start, std::max({overlapped, stream.triggered_us - kSavedInGraph * launch_us_, host_.time_us}));
+    } else if (in_graph && engine == Engine::compute) {
+      start -= kSavedInGraph * launch_us_;
+    }
+    stream.triggered_us = start + (duration.prologue_us > 0 ? launch_us_ + duration.prologue_us : duration.us);
     free_at = {{}, start + duration.us * duration.share, step + 1};
   }
+  stream.last_kernel.reset();
   stream.end.step = engine == Engine::none ? step : step + 1;
   stream.end.time_us = start + duration.us;
   stream.end.latest[stream.id] = ++last_operation_;

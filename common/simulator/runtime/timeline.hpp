@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 
 #include "protocol/card.hpp"
 #include "simulator/machine/region.hpp"
@@ -39,7 +40,9 @@ struct Stream {
   bool destroyed = false;
   int priority = 0;
   VectorClock end;
-  GraphLaunch graph_launch;  ///< whose node it is running
+  std::optional<std::uint64_t> last_kernel;  ///< the number of its last operation, if that is a kernel
+  double triggered_us = 0;                   ///< when its last kernel let the next one start
+  GraphLaunch graph_launch;                  ///< whose node it is running
 };
 
 struct Event {
@@ -53,7 +56,9 @@ enum class Engine : std::uint8_t { compute, upload, download, none };
 
 struct Duration {
   double us = 0;
-  double share = 1;  ///< of the engine. Small kernels of several streams run side by side.
+  double share = 1;        ///< of the engine. Small kernels of several streams run side by side.
+  double prologue_us = 0;  ///< before the kernel waits for the previous one. It then lets the next one start
+  bool starts_early = false;
 };
 
 struct Scheduled {

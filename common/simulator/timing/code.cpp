@@ -178,6 +178,7 @@ FunctionCode& KernelCode::function(const machine::Function& function) {
       FunctionCode::Place place{&section, kNoRequest, static_cast<std::uint32_t>(section.ops.size())};
       for (Op op : sectioning.ops(at)) {
         op.pc = pc_of(at + 1) - 1;
+        if (op.is_access()) place.op = static_cast<std::uint32_t>(section.ops.size());
         if ((op.is_access() && op.space != ptx::Space::local) || op.unit == Unit::signal)
           place.request = op.request = section.requests++;
         std::for_each_n(op.in.begin(), op.inputs, renumber);
@@ -204,7 +205,7 @@ const std::vector<Op>& KernelCode::schedule(Section& section, bool unrolled) {
       if (op.has(Op::steps_loop) && round + 1 < rounds) continue;
       if (op.request != kNoRequest) op.request += round * section.requests;
       straight.push_back(op);
-      if (op.has(Op::skips_slow_path) || op.unit == Unit::signal) flush();
+      if (op.has(Op::skips_slow_path) || op.unit >= Unit::grid_wait) flush();
     }
   }
   flush();

@@ -37,7 +37,8 @@ enum class Unit : std::uint8_t {
   barrier,
   branch,
   exit,
-  signal,  ///< arrives at an mbarrier or the like, waits for one, or waits for asynchronous work
+  grid_wait,  ///< for the previous kernel, after a programmatic dependent launch
+  signal,     ///< arrives at an mbarrier or the like, waits for one, or waits for asynchronous work
 };
 
 using Register = std::uint32_t;

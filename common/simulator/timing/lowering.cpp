@@ -148,7 +148,7 @@ class Lowering {
     const Statement& statement = body_.statements[at];
     const std::string_view opcode = statement.opcode;
     if (statement.inserted || statement.merged_into != 0 || opcode == "cvta") return "-";
-    if (is_matrix_or_async(statement)) return "";
+    if (is_matrix_or_async(statement) || (opcode == "griddepcontrol" && has_modifier(statement, {"wait"}))) return "";
     if (is_one_of(opcode, {"prefetch", "prefetchu", "applypriority", "discard"}) ||
         has_modifier(statement, {"proxy", "mbarrier_init"}))
       return "i";
@@ -254,6 +254,7 @@ class Lowering {
 
   static Unit control_unit(const Statement& statement) {
     if (is_barrier(statement)) return Unit::barrier;
+    if (statement.opcode == "griddepcontrol") return Unit::grid_wait;
     if (is_one_of(statement.opcode, {"membar", "fence"}))
       return has_modifier(statement, {"cta"}) ? Unit::shuffle : Unit::fence;
     return is_one_of(statement.opcode, {"ret", "exit"}) ? Unit::exit : Unit::branch;
@@ -273,6 +274,9 @@ class Lowering {
     const Pattern pattern = patterns_[at];
     if (pattern.empty()) {
       address_of(statement) != nullptr ? describe_access(statement, whole) : void(whole.unit = control_unit(statement));
+      const bool releases =
+          whole.is_access() && has_modifier(statement, {"release", "acq_rel"}) && !has_modifier(statement, {"cta"});
+      if (releases) return {{.unit = Unit::fence}, whole};
       return {whole};
     }
     std::vector<Op> ops;

@@ -30,6 +30,11 @@ double MemoryPipeline::access(double now, const Op& op, const Request& request, 
     dram_sectors += line.dram_sectors;
   }
   sectors_asked += sectors;
+  if (request.exchange == Exchange::packed_flags) return now + card_.packed_exchange_latency;
+  if (request.exchange == Exchange::counter) {
+    l1_cache_.restore(nullptr);  // a barrier must drop the old copies of what the other blocks wrote
+    return now + card_.exchange_latency;
+  }
   if (op.unit == Unit::load) return load(now, op, lines);
   l1_misses += sectors;
   const double sent = send(now, op.unit, request.lines, sectors);
@@ -73,10 +78,10 @@ double MemoryPipeline::load(double now, const Op& op, std::span<const LineUse> l
       missing |= (line.arrival[sector] == 0 ? 1U : 0U) << sector;
     double arrival = missing == 0 ? 0 : send(now, Unit::load, 1, L2Cache::count(missing)) + card_.l2_latency;
     const double fetched = use.dram_sectors == 0 ? now : use_dram(now, use.dram_sectors);
-    if (use.misses_l2) {
+    if (use.misses_l2 || (use.joins_miss && missing != 0)) {
       if (delay < 0) delay = queueing_delay();
       arrival = std::max(arrival, fetched + card_.dram_latency + delay);
-      l2_misses += L2Cache::count(use.sectors);
+      if (use.misses_l2) l2_misses += L2Cache::count(use.sectors);
     }
     l1_misses += L2Cache::count(missing);
     done = std::max(done, arrival);

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t kHotLines = 5;
 constexpr std::size_t kMostRemembered = 256;
 constexpr double kLeastShare = 0.02;
+/// A shorter tail is not worth a replay.
+constexpr double kLeastTail = 1.05;
 
 Occupancy occupancy_of(const Card& card, const KernelCode& code, const machine::Kernel& kernel,
                        const machine::LaunchShape& shape) {
@@ -51,17 +53,34 @@ Allotment allot(const Card& card, const Recorder& recorder, const Profile& launc
           .dram_sector_cycles = dram_cycles(card, totals.dram) * sampled_share / std::max(sampled_sectors, 1.0)};
 }
 
-/// The cycles of the busiest SM, from those of the sample.
-double extrapolate(const Replay& run, const Recorder& recorder, std::size_t resident) {
+/// The cycles of the busiest SM, from those of the sample. `alone` gives those of a block that has an SM to itself.
+template <class Alone>
+double extrapolate(const Replay& run, const Recorder& recorder, std::size_t resident, Alone alone) {
   const std::deque<BlockTrace>& sample = recorder.sample();
+  const Totals& totals = recorder.totals();
   const double sampled = work_of(sample, sample.size());
   double cycles_for_work = run.cycles / sampled;
   if (sample.size() >= 4 * resident) {  // enough waves to leave out the first and the last
     cycles_for_work = (run.block_starts.back() - run.block_starts[2 * resident - 1]) / sampled *
                       static_cast<double>(sample.size()) / static_cast<double>(sample.size() - 2 * resident);
   }
-  const double rest = recorder.totals().most_work_of_an_sm - sampled;
-  return std::max(run.longest_block, run.cycles + rest * cycles_for_work);
+  const double cycles =
+      std::max(run.longest_block, run.cycles + (totals.most_work_of_an_sm - sampled) * cycles_for_work);
+  const double in_a_place = cycles_for_work * static_cast<double>(resident);
+  if (recorder.has_few_waves() || totals.last_end * in_a_place < kLeastTail * cycles) return cycles;
+  // The tail effect: once the last block has started, the SMs empty, and the blocks that are left hide less latency.
+  const BlockTrace& block = *std::ranges::max_element(sample, {}, &BlockTrace::work);
+  const double tail = (totals.last_end - totals.last_start) * std::min(in_a_place, alone(block) / block.work);
+  return std::max(cycles, totals.last_start * in_a_place + tail);
+}
+
+/// The block that shows best how long the longest warp takes. Null unless that warp is far longer than most, and a
+/// recorded one is like it.
+const BlockTrace* find_straggler(const Recorder& recorder, std::uint64_t blocks) {
+  if (recorder.totals().longest_warp * blocks < 2 * recorder.totals().longest_warps) return nullptr;
+  const BlockTrace* best = &*std::ranges::max_element(recorder.sample(), {}, &BlockTrace::longest_warp);
+  for (const BlockTrace& block : recorder.outlier()) best = block.longest_warp > best->longest_warp ? &block : best;
+  return 4 * best->longest_warp >= recorder.totals().longest_warp ? best : nullptr;
 }
 
 /// Returns the cycles that all the warps were resident.
@@ -117,7 +136,7 @@ bool L2Cache::repeat(Change& change) {
 }
 
 Recorder Model::record(KernelCode& code, const machine::Kernel& kernel, const machine::LaunchShape& shape) {
-  return {card_, l2_, code, shape, occupancy_of(card_, code, kernel, shape).blocks};
+  return {card_, l2_, first_reads_, code, shape, occupancy_of(card_, code, kernel, shape).blocks};
 }
 
 Prediction Model::predict(const Recorder& recorder, KernelCode& code, const machine::Kernel& kernel,
@@ -158,16 +177,21 @@ Prediction Model::replay_launch(const Recorder& recorder, KernelCode& code, cons
       {"atomics", totals.atomic_cycles},
       {"block_launch", static_cast<double>(profile.blocks - 1) * card_.timing.block_interval},
       {"pcie", static_cast<double>(totals.host_bytes) * card_.clock_mhz / (card_.timing.pinned_gb_per_s * 1000)}};
-  double cycles = extrapolate(run, recorder, occupancy.blocks);
+  const auto alone = [&](const BlockTrace& block) {
+    return replay(card_, allotment, code, {block}, 1, kernel.sites.count()).longest_block;
+  };
+  double cycles = extrapolate(run, recorder, occupancy.blocks, alone);
   for (const auto& [unit, needed] : busy) cycles = std::max(cycles, needed);
-  if (const std::deque<BlockTrace>& outlier = recorder.outlier(); !outlier.empty()) {
-    const double alone = replay(card_, allotment, code, outlier, 1, kernel.sites.count()).longest_block;
-    cycles = std::max(cycles, alone * totals.most_work_of_a_block / outlier[0].work);
+  if (const BlockTrace* block = shape.cooperative ? nullptr : find_straggler(recorder, profile.blocks)) {
+    cycles = std::max(
+        cycles, alone(*block) * static_cast<double>(totals.longest_warp) / static_cast<double>(block->longest_trace()));
   }
   // Blocks that wait for each other fall into step, so nothing hides the wait.
   cycles += totals.handoff_cycles / (card_.multiprocessors * occupancy.blocks);
   for (const auto& [unit, used] : run.busy) busy[unit] = used * scale / card_.multiprocessors;
-  profile.duration_us += cycles / card_.clock_mhz;
+  const double ramp_us = profile.blocks > 1 && totals.uses_global_memory ? card_.timing.ramp_us : 0;
+  profile.overhead_us += ramp_us;
+  profile.duration_us += ramp_us + cycles / card_.clock_mhz;
 
   double share = std::min(1.0, static_cast<double>(profile.blocks) / (card_.multiprocessors * occupancy.blocks));
   for (auto& [unit, used] : busy) {
@@ -181,7 +205,7 @@ Prediction Model::replay_launch(const Recorder& recorder, KernelCode& code, cons
   profile.dram_bytes = static_cast<double>(totals.dram.sectors()) * kSectorBytes;
   profile.l1_hit_rate = run.l1_hit_rate;
   profile.l2_hit_rate = run.l2_hit_rate;
-  return {profile, share};
+  return {profile, share, run.prologue > 0 ? ramp_us + run.prologue / card_.clock_mhz : 0};
 }
 
 DramTraffic Model::stream_through_l2(Span to, Span from, std::uint64_t bytes) {

@@ -13,7 +13,8 @@ struct Span {
 
 struct Prediction {
   Profile profile;
-  double share_of_card;  ///< what it leaves to kernels of other streams is the rest
+  double share_of_card;    ///< what it leaves to kernels of other streams is the rest
+  double prologue_us = 0;  ///< the part that a programmatic dependent launch can overlap with the previous kernel
 };
 
 /// The performance model of one device. docs/predictions.md describes it.
@@ -41,6 +42,7 @@ class Model {
 
   Card card_;
   L2Cache l2_;
+  FirstReads first_reads_;
   std::map<std::array<std::uint64_t, 3>, Prediction> recent_;  ///< programs repeat their launches
 };
 

@@ -107,7 +107,7 @@ class Multiprocessor {
     while (true) {
       const double now = std::min(std::min(schedulers_[0].next_look, schedulers_[1].next_look),
                                   std::min(schedulers_[2].next_look, schedulers_[3].next_look));
-      if (now == kNever && !break_deadlock()) break;
+      if (now == kNever && !end_prologue() && !break_deadlock()) break;
       for (Scheduler& scheduler : schedulers_) {
         if (scheduler.next_look == now && now != kNever) look(scheduler, now);
       }
@@ -212,6 +212,22 @@ class Multiprocessor {
     phase.end.include(event);
     if (phase.missing == 0) return;
     if (--phase.missing == 0) end_phase(phase);
+  }
+
+  void wait_for_previous_kernel(ResidentWarp& warp, double now, machine::Site site) {
+    if (has_ended_prologue_) return advance(warp, {now + 1, site});
+    result_.prologue = std::max(result_.prologue, now + 1);
+    for (const Event& value : warp.registers) result_.prologue = std::max(result_.prologue, value.time);
+    warp.ready = {kNever, site};
+    in_prologue_.push_back(&warp);
+  }
+
+  bool end_prologue() {
+    if (in_prologue_.empty()) return false;
+    has_ended_prologue_ = true;
+    for (ResidentWarp* warp : std::exchange(in_prologue_, {}))
+      advance(*warp, {result_.prologue, warp->ready.site, Stall::long_scoreboard});
+    return true;
   }
 
   /// The paths of a warp are replayed in a row, so its wait can come before its own arrival.
@@ -333,6 +349,7 @@ class Multiprocessor {
     ++issued_;
     ++warp.next;
     if (op.unit == Unit::signal) return signal(warp, op, now, site);
+    if (op.unit == Unit::grid_wait) return wait_for_previous_kernel(warp, now, site);
     Event result{now + card_.constant_latency, site, Stall::short_scoreboard};
     Event next{now + 1, site};
     if (op.unit <= Unit::special) {
@@ -393,6 +410,8 @@ class Multiprocessor {
   std::array<Scheduler, kSchedulers> schedulers_;
   Queue dispatcher_;
   Queue barriers_;
+  std::vector<ResidentWarp*> in_prologue_;
+  bool has_ended_prologue_ = false;
   std::size_t warps_placed_ = 0;
   double issued_ = 0;
   Replay result_;

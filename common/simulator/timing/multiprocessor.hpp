@@ -27,6 +27,7 @@ using StallCycles = std::array<double, kStallNames.size()>;
 struct Replay {
   double cycles = 0;
   double longest_block = 0;
+  double prologue = 0;  ///< until the first blocks have all that they load before they wait for the previous kernel
   std::vector<double> block_starts;
   std::map<std::string, double> busy;  ///< by the names of Profile::throughput
   std::vector<StallCycles> stalls;     ///< by site

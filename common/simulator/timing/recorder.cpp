@@ -24,18 +24,25 @@ constexpr unsigned kLinesInASlice = 4;
 
 }  // namespace
 
-Recorder::Recorder(const Card& card, L2Cache& l2, KernelCode& code, const machine::LaunchShape& shape,
-                   unsigned resident)
+Recorder::Recorder(const Card& card, L2Cache& l2, FirstReads& first_reads, KernelCode& code,
+                   const machine::LaunchShape& shape, unsigned resident)
     : card_(card),
       l2_(l2),
+      first_reads_(first_reads),
       code_(code),
+      cooperative_(shape.cooperative),
       blocks_(shape.grid.volume()),
       resident_(resident),
       share_((blocks_ + card.multiprocessors - 1) / card.multiprocessors),
       wanted_(share_ <= kFewWaves * resident_ ? share_ : resident_),
       most_steps_of_a_warp_(std::min(kSampledSteps, kSampledStepsForABlock * blocks_) /
                             (wanted_ * ((shape.block.volume() + 31) / 32))),
-      work_by_sm_(std::greater<>(), std::vector<double>(std::min<std::uint64_t>(blocks_, card.multiprocessors))) {}
+      sms_(std::min<std::uint64_t>(blocks_, card.multiprocessors)),
+      places_(std::min(blocks_, card.multiprocessors * resident_)) {
+  first_reads_.begin_launch(std::max(card.multiprocessors, card.sliced_from) * resident_);
+}
+
+bool Recorder::has_few_waves() const { return share_ <= kFewWaves * resident_; }
 
 void Recorder::plan_sample(std::uint64_t steps_of_a_block) {
   const std::uint64_t waves = std::min(kMostWaves, kSampledSteps / (resident_ * steps_of_a_block + 1));
@@ -44,19 +51,25 @@ void Recorder::plan_sample(std::uint64_t steps_of_a_block) {
 
 void Recorder::on_block_begin(const machine::Block& block) {
   slots_.resize(std::max<std::size_t>(slots_.size(), block.block_slot() + 1));
-  BlockSlot& slot = slots_[block.block_slot()] = {};
+  BlockSlot& slot = slots_[block.block_slot()] = {.number = begun_};
   // One block from each part of the grid, at a place that varies, or all might lie in one column.
   const std::uint64_t part = sample_.size();
   const std::uint64_t chosen = part * blocks_ / wanted_ + (part * 0x9E3779B9U >> 8) % (blocks_ / wanted_);
   const bool has_enough = part >= wanted_ || (part >= resident_ && recorded_steps_ > 2 * kSampledSteps);
-  if (begun_++ >= chosen && !has_enough) {
-    slot.trace = &sample_.emplace_back();
-  } else if (follows_heavy_block_ && recorded_steps_ < 3 * kSampledSteps) {  // neighbours tend to be alike
-    slot.trace = (slot.candidate = std::make_unique<BlockTrace>()).get();
-  } else {
-    return;
-  }
+  if (cooperative_) slot.spins.resize(block.warps().size());
+  if (begun_++ < chosen || has_enough) return;
+  slot.trace = &sample_.emplace_back();
   slot.trace->warps.resize(block.warps().size());
+}
+
+std::uint64_t Recorder::traces_after(const machine::Block& block) const {
+  const BlockSlot& slot = slots_[block.block_slot()];
+  if (slot.trace != nullptr && !slot.candidate) return 0;
+  return longest_traced_warp_ == 0 || cooperative_ ? machine::kNeverTraced : 2 * longest_traced_warp_;
+}
+
+void Recorder::on_barrier(const machine::Block& block, std::span<const machine::Waiter>) {
+  for (Spin& spin : slots_[block.block_slot()].spins) spin.end();
 }
 
 void Recorder::charge_steps(const machine::Block& block) {
@@ -70,22 +83,32 @@ void Recorder::on_block_turn(const machine::Block& block) { charge_steps(block);
 void Recorder::on_block_end(const machine::Block& block) {
   charge_steps(block);
   BlockSlot& slot = slots_[running_];
+  slot.steps -= slot.idle_steps;
   if (totals_.work == 0) plan_sample(slot.steps);
   const double work = static_cast<double>(slot.steps) + kWorkOfAnEmptyBlock;
   totals_.work += work;
-  totals_.most_work_of_a_block = std::max(totals_.most_work_of_a_block, work);
   totals_.handoff_cycles += slot.handoff_cycles;
-  follows_heavy_block_ = slot.trace == nullptr && work > 2 * most_traced_work_;
+  std::uint64_t longest = 0;
+  for (const machine::Warp& warp : block.warps()) longest = std::max(longest, warp.steps());
+  totals_.longest_warp = std::max(totals_.longest_warp, longest);
+  totals_.longest_warps += longest;
   // The hardware gives each block to the SM that has room first.
-  const double of_the_sm = work_by_sm_.top() + work;
-  work_by_sm_.pop();
-  work_by_sm_.push(of_the_sm);
-  totals_.most_work_of_an_sm = std::max(totals_.most_work_of_an_sm, of_the_sm);
+  totals_.most_work_of_an_sm = std::max(totals_.most_work_of_an_sm, sms_.give(work) + work);
+  totals_.last_start = places_.give(work);
+  totals_.last_end = std::max(totals_.last_end, totals_.last_start + work);
   if (slot.trace == nullptr) return;
   slot.trace->work = kWorkOfAnEmptyBlock;
   for (const WarpTrace& warp : slot.trace->warps) slot.trace->work += static_cast<double>(warp.steps);
-  if (slot.candidate && work > most_traced_work_) outlier_ = {std::move(*slot.candidate)};
-  most_traced_work_ = std::max(most_traced_work_, work);
+  slot.trace->longest_warp = longest;
+  longest_traced_warp_ = std::max(longest_traced_warp_, longest);
+  if (slot.candidate) keep_outlier(std::move(*slot.candidate));
+}
+
+void Recorder::keep_outlier(BlockTrace block) {
+  // The last few steps of a warp say little about the others.
+  if (block.longest_trace() < std::min(most_steps_of_a_warp_, block.longest_warp / 4)) return;
+  std::erase_if(block.warps, [](const WarpTrace& warp) { return warp.visits.empty(); });
+  if (!block.warps.empty()) outlier_ = {std::move(block)};
 }
 
 std::uint64_t Recorder::fingerprint() const {
@@ -94,13 +117,15 @@ std::uint64_t Recorder::fingerprint() const {
     ((hash = (std::rotl(hash, 29) ^ static_cast<std::uint64_t>(values)) * 0x9E3779B97F4A7C15U), ...);
   };
   const Totals& all = totals_;
-  mix(blocks_, resident_, all.work, all.most_work_of_an_sm, all.most_work_of_a_block, all.dram.read, all.dram.written,
-      all.dram.evicted, all.host_bytes, all.atomic_cycles, all.handoff_cycles);
+  mix(blocks_, resident_, all.work, all.most_work_of_an_sm, all.longest_warp, all.last_start, all.last_end,
+      all.dram.read, all.dram.written, all.dram.evicted, all.host_bytes, all.atomic_cycles, all.handoff_cycles);
   for (const BlockTrace& block : sample_) {
     for (const WarpTrace& warp : block.warps) {
       for (const Visit& visit : warp.visits) mix(reinterpret_cast<std::uintptr_t>(visit.section) + visit.lanes);
-      for (const Request& request : warp.requests) mix(request.wavefronts << 8 | request.rounds, request.first);
-      for (const LineUse& line : warp.lines) mix(line.id << 12 | line.dram_sectors << 4 | line.sectors);
+      for (const Request& request : warp.requests)
+        mix(static_cast<int>(request.exchange) << 16 | request.wavefronts << 8 | request.rounds, request.first);
+      for (const LineUse& line : warp.lines)
+        mix(line.id << 13 | line.joins_miss << 12 | line.dram_sectors << 4 | line.sectors);
     }
   }
   return hash;
@@ -114,6 +139,10 @@ const FunctionCode::Place& Recorder::place_of(const machine::Warp& warp, const m
 
 bool Recorder::on_step(const machine::Warp& warp, const machine::Instruction& instruction, machine::LaneMask lanes) {
   BlockSlot& slot = slots_[running_];
+  if (slot.trace == nullptr) {
+    slot.trace = (slot.candidate = std::make_unique<BlockTrace>()).get();
+    slot.trace->warps.resize(warp.block().warps().size());
+  }
   WarpTrace& trace = slot.trace->warps[warp.index()];
   Section* section = place_of(warp, instruction).section;
   if (section != nullptr && section->first_pc == instruction.pc) {
@@ -128,7 +157,7 @@ bool Recorder::on_step(const machine::Warp& warp, const machine::Instruction& in
 
 Request* Recorder::request_at(const machine::Warp& warp, const FunctionCode::Place& place) {
   WarpTrace& own = slots_[running_].trace->warps[warp.index()];
-  if (place.request == kNoRequest || own.visits.back().section != place.section) return nullptr;
+  if (place.request == kNoRequest || own.visits.empty() || own.visits.back().section != place.section) return nullptr;
   return &own.requests[own.requests.size() - place.section->requests + place.request];
 }
 
@@ -179,6 +208,7 @@ void Recorder::add_piece(const Access& access, Request& request, WarpTrace& trac
 
 void Recorder::on_access(const Access& access) {
   if (!access.warp->traced() && !access.region->is_global()) return;
+  const Exchange exchange = cooperative_ && access.region->is_global() ? note_poll(access) : Exchange::none;
   WarpTrace* trace = nullptr;
   Request* request = request_for(access, trace);
   if (request != nullptr && access.instruction->route != machine::Route::thread)
@@ -202,6 +232,7 @@ void Recorder::on_access(const Access& access) {
   request->wavefronts = static_cast<std::uint8_t>(count_wavefronts(access, op.bytes, serialises));
   request->rounds =
       static_cast<std::uint8_t>(serialises ? most_lanes_on_one_address(access, access.low, access.high) : 1);
+  request->exchange = exchange;
   if (global) request->lines = static_cast<std::uint8_t>(trace->lines.size() - request->first);
   if (!global) request->first = access.offset[machine::first_lane(access.lanes)] / 4;
 }
@@ -216,6 +247,7 @@ inline Recorder::L2Answer Recorder::ask_l2(L2Use use) {
 }
 
 void Recorder::use_l2(const Access& access, WarpTrace* trace) {
+  totals_.uses_global_memory = true;
   if (access.pattern != nullptr && access.pattern->number >= known_lines_.size())
     known_lines_.resize(access.pattern->number + 1);
   KnownLines& known = access.pattern != nullptr ? known_lines_[access.pattern->number] : unknown_lines_;
@@ -231,8 +263,14 @@ void Recorder::use_l2(const Access& access, WarpTrace* trace) {
     const L2Use use{id, sectors, std::min<unsigned>(bytes, kLineBytes), access.kind != AccessKind::store,
                     access.kind != AccessKind::load};
     const auto [dram_sectors, misses] = ask_l2(use);
-    if (trace != nullptr)
-      trace->lines.push_back({id, sectors, dram_sectors, misses, static_cast<std::uint32_t>(l2_uses_.size())});
+    const auto kept_as = static_cast<std::uint32_t>(l2_uses_.size());
+    const FirstReads::Read* first =
+        use.writes ? nullptr
+                   : first_reads_.add({id, slots_[running_].number, access.warp->steps(), kept_as, 0, misses});
+    if (trace != nullptr) {
+      trace->lines.push_back({id, sectors, dram_sectors, misses, kept_as, first != nullptr && first->misses_l2,
+                              first != nullptr ? first->kept_as : kept_as});
+    }
     if (!keeps_l2_uses_) continue;
     l2_uses_.push_back(use);
     keeps_l2_uses_ = l2_uses_.size() < kMostL2UsesKept;
@@ -253,6 +291,7 @@ bool Recorder::repeat_l2_uses() {
           if (line.kept_as >= answers.size()) continue;
           line.dram_sectors = answers[line.kept_as].dram_sectors;
           line.misses_l2 = answers[line.kept_as].misses;
+          line.joins_miss = line.joined != line.kept_as && answers[line.joined].misses;
         }
       }
     }
@@ -270,9 +309,22 @@ void Recorder::note_flag(const Access& access) {
     return;
   }
   const auto line = flag_lines_.find(id);
-  if (line == flag_lines_.end() || (line->second.writer == block && !line->second.packed)) return;
+  if (cooperative_ || line == flag_lines_.end() || (line->second.writer == block && !line->second.packed)) return;
   double& cycles = slots_[running_].handoff_cycles;
   cycles = std::max(cycles, line->second.packed ? card_.timing.packed_handoff_latency : card_.timing.handoff_latency);
+}
+
+Exchange Recorder::note_poll(const Access& access) {
+  BlockSlot& slot = slots_[running_];
+  Spin& spin = slot.spins[access.warp->index()];
+  if (access.kind != AccessKind::load || access.instruction->ordering == machine::Ordering::plain)
+    return spin.end(), Exchange::none;
+  const std::uint64_t idle_steps =
+      spin.poll(access, access.warp->traced() ? &slot.trace->warps[access.warp->index()] : nullptr);
+  if (idle_steps == 0) return Exchange::none;
+  slot.idle_steps += idle_steps;
+  const auto line = flag_lines_.find(line_id(access.region->id, access.high - 1));
+  return line != flag_lines_.end() && line->second.packed ? Exchange::packed_flags : Exchange::counter;
 }
 
 /// A slice serves one sector at a time, and the lanes that use one word one after another.

@@ -5,9 +5,10 @@
 #include <unordered_map>
 
 #include "simulator/machine/launch.hpp"
+#include "simulator/timing/first_reads.hpp"
 #include "simulator/timing/l2_cache.hpp"
 #include "simulator/timing/requests.hpp"
-#include "simulator/timing/trace.hpp"
+#include "simulator/timing/spin.hpp"
 
 namespace cudalab::timing {
 
@@ -15,18 +16,24 @@ namespace cudalab::timing {
 struct Totals {
   double work = 0;  ///< instructions of warps, and a little for each block
   double most_work_of_an_sm = 0;
+  bool uses_global_memory = false;
   DramTraffic dram;
   std::uint64_t host_bytes = 0;
-  double atomic_cycles = 0;   ///< of the busiest slice of the L2 cache
-  double handoff_cycles = 0;  ///< of all the blocks that read a flag from another block
-  double most_work_of_a_block = 0;
+  double atomic_cycles = 0;         ///< of the busiest slice of the L2 cache
+  double handoff_cycles = 0;        ///< of all the blocks that read a flag from another block
+  std::uint64_t longest_warp = 0;   ///< in steps
+  std::uint64_t longest_warps = 0;  ///< the sum over the blocks
+  /// If each place for a block did its work at the same rate: when the last block would start, and all would be done.
+  double last_start = 0;
+  double last_end = 0;
 };
 
 /// Sends every access of a launch through the L2 cache, and records a sample of its blocks in full.
 class Recorder : public machine::Observer {
  public:
   /// `resident` is the number of blocks that fit on an SM.
-  Recorder(const Card& card, L2Cache& l2, KernelCode& code, const machine::LaunchShape& shape, unsigned resident);
+  Recorder(const Card& card, L2Cache& l2, FirstReads& first_reads, KernelCode& code, const machine::LaunchShape& shape,
+           unsigned resident);
 
   void on_block_begin(const machine::Block& block) override;
   void on_block_turn(const machine::Block& block) override;
@@ -35,13 +42,16 @@ class Recorder : public machine::Observer {
   void on_arrive(const machine::Warp& warp, machine::Site site, machine::Signal signal) override;
   void on_phase_end(const machine::Block&, machine::Signal signal) override;
   void on_pass(const machine::Warp& warp, machine::Site site, machine::Signal signal) override;
-  bool traces(const machine::Block& block) const override { return slots_[block.block_slot()].trace != nullptr; }
+  void on_barrier(const machine::Block& block, std::span<const machine::Waiter>) override;
+  std::uint64_t traces_after(const machine::Block& block) const override;
   bool on_step(const machine::Warp& warp, const machine::Instruction& instruction, machine::LaneMask lanes) override;
 
   const Totals& totals() const { return totals_; }
   const std::deque<BlockTrace>& sample() const { return sample_; }
-  /// One block, if the recorder met one with far more work than those of the sample.
+  /// At most one block, which has a far longer warp than those of the sample. Only its long warps are recorded.
   const std::deque<BlockTrace>& outlier() const { return outlier_; }
+  /// Whether the sample has all the blocks of one SM, and so shows how the launch ends.
+  bool has_few_waves() const;
   /// Equal for launches whose replays would be equal.
   std::uint64_t fingerprint() const;
 
@@ -55,9 +65,12 @@ class Recorder : public machine::Observer {
  private:
   struct BlockSlot {
     BlockTrace* trace = nullptr;
+    std::uint64_t number = 0;  ///< in the order of the starts
     std::uint64_t steps = 0;
+    std::uint64_t idle_steps = 0;  ///< in polls that failed
     double handoff_cycles = 0;
     std::unique_ptr<BlockTrace> candidate{};  ///< for the outlier
+    std::vector<Spin> spins{};                ///< by warp, in a cooperative launch
     bool signals = false;
     bool is_cut = false;  ///< warps that signal to each other must stop being recorded together
   };
@@ -80,6 +93,19 @@ class Recorder : public machine::Observer {
     std::optional<Lines> lines;
     std::uint32_t low = 0;
   };
+  /// The work that each has been given. The least busy one takes the next block.
+  struct Servers {
+    std::priority_queue<double, std::vector<double>, std::greater<>> work;
+
+    explicit Servers(std::size_t count) : work(std::greater<>(), std::vector<double>(count)) {}
+    /// Returns that server's work before the block.
+    double give(double block) {
+      const double before = work.top();
+      work.pop();
+      work.push(before + block);
+      return before;
+    }
+  };
   struct FlagLine {
     std::uint64_t writer;
     bool packed;
@@ -95,11 +121,15 @@ class Recorder : public machine::Observer {
   void use_l2(const machine::Access& access, WarpTrace* trace);
   L2Answer ask_l2(L2Use use);
   void note_flag(const machine::Access& access);
+  Exchange note_poll(const machine::Access& access);
+  void keep_outlier(BlockTrace block);
   void count_atomic(const machine::Access& access, const Op& op);
 
   const Card& card_;
   L2Cache& l2_;
+  FirstReads& first_reads_;
   KernelCode& code_;
+  bool cooperative_;
   std::uint64_t blocks_;
   std::uint64_t resident_;
   std::uint64_t share_;  ///< the blocks of one SM
@@ -114,10 +144,10 @@ class Recorder : public machine::Observer {
   std::vector<BlockSlot> slots_;
   std::deque<BlockTrace> sample_;
   std::deque<BlockTrace> outlier_;
-  double most_traced_work_ = 0;
-  bool follows_heavy_block_ = false;
+  std::uint64_t longest_traced_warp_ = 0;
   std::unordered_map<LineId, FlagLine> flag_lines_;
-  std::priority_queue<double, std::vector<double>, std::greater<>> work_by_sm_;
+  Servers sms_;
+  Servers places_;
   std::unordered_map<LineId, double> atomic_cycles_;
   std::unordered_map<machine::Signal, Phases> signals_;
   std::uint32_t phases_ = 0;

@@ -1,6 +1,7 @@
 #include "simulator/timing/scheduling.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -21,8 +22,6 @@ int assumed_latency(const Op& op) {
     return op.space == ptx::Space::global || op.space == ptx::Space::generic ? 300 : 30;
   return op.unit >= Unit::tensor && op.unit <= Unit::shuffle ? 20 : op.unit == Unit::fp64 ? 8 : 4;
 }
-
-int loaded_words(const Op& op) { return op.unit == Unit::load ? (op.bytes + 3) / 4 : 0; }
 
 std::span<Register> inputs_of(Op& op) { return {op.in.data(), op.inputs}; }
 std::span<Register> outputs_of(Op& op) { return {op.out.data(), op.outputs}; }
@@ -54,6 +53,7 @@ struct Node {
 
   std::vector<Edge> successors;
   std::vector<std::size_t> loads;  ///< whose values it uses, perhaps through Ops that are no instructions
+  int words = 0;                   ///< the registers that a load holds until its value has been used
   int waiting_for = 0;
   int earliest = 0;
   int height = 0;
@@ -92,7 +92,11 @@ std::vector<Node> find_dependences(std::vector<Op>& ops) {
     }
     std::ranges::sort(nodes[at].loads);
     nodes[at].loads.erase(std::unique(nodes[at].loads.begin(), nodes[at].loads.end()), nodes[at].loads.end());
-    for (const std::size_t load : nodes[at].loads) nodes[load].unscheduled_users += op.unit != Unit::none;
+    if (op.unit == Unit::load) nodes[at].words = (op.bytes + 3) / 4;
+    for (const std::size_t load : nodes[at].loads) {
+      nodes[load].unscheduled_users += op.unit != Unit::none;
+      if (op.unit == Unit::wide_multiply) nodes[load].words = std::max(nodes[load].words, 2);  // it becomes an address
+    }
     for (const Register output : outputs_of(op)) {
       for (const std::size_t reader : early_readers[output]) {
         if (reader != at) link(reader, at, 0);
@@ -124,6 +128,10 @@ std::vector<Op> schedule_ops(std::vector<Op> ops, unsigned registers, Register& 
       std::max(kFewestLoadedWords, static_cast<int>(registers) - kSpareRegisters - rename(ops, next_register));
   std::vector<Node> nodes = find_dependences(ops);
   const auto is_control = [&](std::size_t at) { return ops[at].unit >= Unit::barrier; };
+  // If the loads cannot all be in flight together, ptxas takes them in the program's order.
+  int words = 0;
+  for (const Node& node : nodes) words += node.words;
+  const bool is_tight = words > free_words;
   std::set<std::size_t> ready;
   for (std::size_t at = 0; at < ops.size(); ++at) {
     if (nodes[at].waiting_for == 0) ready.insert(at);
@@ -134,19 +142,21 @@ std::vector<Op> schedule_ops(std::vector<Op> ops, unsigned registers, Register& 
     // The oldest is always ready, and always allowed.
     const auto rank = [&](std::size_t at) {
       const int start = ops[at].unit == Unit::none ? 0 : std::max(cycle, nodes[at].earliest);
-      return std::tuple(is_control(at), start, -nodes[at].height);
+      return std::tuple(
+          is_control(at), start,
+          is_tight && ops[at].unit == Unit::load && ops[at].space == ptx::Space::global ? INT_MIN : -nodes[at].height);
     };
     std::size_t best = oldest;
     for (auto at = ready.begin(); at != ready.end() && *at < oldest + kWindow; ++at) {
-      if (loaded_words(ops[*at]) <= std::max(free_words, 0) && rank(*at) < rank(best)) best = *at;
+      if (nodes[*at].words <= std::max(free_words, 0) && rank(*at) < rank(best)) best = *at;
     }
     Node& node = nodes[best];
     const bool issues = ops[best].unit != Unit::none;
     const int start = std::max(cycle, node.earliest);
     if (issues) cycle = start + 1;
-    free_words -= loaded_words(ops[best]);
+    free_words -= node.words;
     for (const std::size_t load : node.loads) {
-      if (issues && --nodes[load].unscheduled_users == 0) free_words += loaded_words(ops[load]);
+      if (issues && --nodes[load].unscheduled_users == 0) free_words += nodes[load].words;
     }
     for (const auto& [to, latency] : node.successors) {
       nodes[to].earliest = std::max(nodes[to].earliest, start + latency);

@@ -71,7 +71,9 @@ file(RELATIVE_PATH root_from_program "${PROJECT_BINARY_DIR}/timing" "${PROJECT_S
 foreach(name IN ITEMS memory compute overlap)
   add_cuda_program(timing/${name} SOURCES "${here}/timing/${name}.cu" DEPENDS timing/stopwatch.cuh LIST timing_files)
 endforeach()
-add_cuda_program(timing/tensor SOURCES "${here}/timing/tensor.cu" DEPENDS timing/stopwatch.cuh CARD h100 LIST timing_files)
+foreach(name IN ITEMS tensor waiting)
+  add_cuda_program(timing/${name} SOURCES "${here}/timing/${name}.cu" DEPENDS timing/stopwatch.cuh CARD h100 LIST timing_files)
+endforeach()
 file(GLOB solutions "${PROJECT_SOURCE_DIR}/solutions/*/*.cu*")
 add_cuda_program(timing/course SOURCES "${here}/timing/course.cu" DEPENDS timing/stopwatch.cuh ${solutions}
                  LINK -w -I${root_from_program} -I${root_from_program}/common -lpng LIST timing_files)

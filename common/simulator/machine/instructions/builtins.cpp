@@ -74,7 +74,7 @@ void print(const Invocation& call) {
   call.give(format_printf(call.string_at(call.argument(0)),
                           {next_argument, [&](Address at) { return call.string_at(at); }}, text));
   Launch& launch = call.warp.launch();
-  launch.steps += kStepsPerPrint;
+  call.warp.charge(kStepsPerPrint);
   if (launch.output.size() < kMostOutputBytes) launch.output += text;
   launch.tell(&Observer::on_print, call.warp, call.warp.site(call.instruction), call.lane);
 }

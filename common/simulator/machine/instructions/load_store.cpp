@@ -134,6 +134,11 @@ void decode_access(Decoder& d, bool loads) {
   describe_access(d.emit(handler, outputs, inputs), address, space, type, elements.size(), ordering);
 }
 
+void decode_grid_dependency(Decoder& d) {
+  if (!d.take("wait")) return decode_hint(d);
+  d.emit([](Warp& warp, const Instruction&, LaneMask) { warp.launch().tell(&Observer::on_grid_wait, warp); });
+}
+
 /// A policy only goes to hints.
 void create_policy(Decoder& d) {
   d.ignore_modifiers();
@@ -148,7 +153,7 @@ constexpr Opcode kLoadStoreOpcodes[] = {
     {"prefetchu", decode_hint},
     {"applypriority", decode_hint},
     {"discard", decode_hint},
-    {"griddepcontrol", decode_hint},
+    {"griddepcontrol", decode_grid_dependency},
     {"createpolicy", create_policy},
 };
 

@@ -50,11 +50,13 @@ void expect_agreement(const std::string& program, const std::string& card, std::
 TEST(Recordings, OfMemoryBoundKernelsArePredicted) { expect_agreement("memory", "h200", 19, 0.15); }
 TEST(Recordings, OfComputeBoundKernelsArePredicted) { expect_agreement("compute", "h200", 16, 0.15); }
 TEST(Recordings, OfTensorCoreKernelsArePredicted) { expect_agreement("tensor", "h200", 6, 0.20); }
+TEST(Recordings, OfKernelsThatWaitArePredicted) { expect_agreement("waiting", "h200", 10, 0.20); }
 TEST(Recordings, OfTheCoursesKernelsArePredicted) { expect_agreement("course", "h200", 30, 0.20); }
 
 TEST(DeepRecordings, OfAnH100ArePredicted) {
   expect_agreement("memory", "h100", 19, 0.15);
   expect_agreement("compute", "h100", 16, 0.15);
+  expect_agreement("waiting", "h100", 10, 0.20);
 }
 
 TEST(EventTimes, ShowCopiesAndOverlapAsAnH200Does) { expect_agreement("overlap", "h200", 7, 0.20); }

@@ -107,6 +107,25 @@ again: add.u32 %r4, %r4, 1; mul.lo.u32 %r5, %r4, %r4; setp.lt.u32 %p1, %r5, 2500
   EXPECT_GT(working_cycles(profile_of(body, 8000, 32)), 5000 * 25);
 }
 
+TEST(Model, TimesOneLongWarpByItsOwnLatency) {
+  const auto cycles = [](unsigned rounds) {
+    return working_cycles(
+        profile_of("setp.ne.u32 %p0, %r0, 1234; @%p0 ret; mov.u32 %r4, 0;\n"
+                   "again: add.u32 %r4, %r4, 1; mul.lo.u32 %r5, %r4, 3; setp.lt.u32 %p1, %r5, " +
+                       std::to_string(3 * rounds) + "; @%p1 bra again;",
+                   4000, 32));
+  };
+  // Both are too long to be recorded whole.
+  EXPECT_NEAR(cycles(80'000) / cycles(20'000), 4, 0.1);
+  EXPECT_GT(cycles(20'000), 20'000 * 25);
+}
+
+TEST(Model, DoesNotScaleAMissByTheLengthOfAnotherWarp) {
+  std::string body = "ld.global.u32 %r3, [%own]; setp.ne.u32 %p0, %r0, 1234; @%p0 bra done;";
+  for (int i = 0; i < 1000; ++i) body += "mul.lo.u32 %r3, %r3, %r3;";
+  EXPECT_LT(working_cycles(profile_of(body + "done: st.global.u32 [%own], %r3;", 4000, 32)), 15'000);
+}
+
 TEST(Model, NoticesWhenALoopOfEqualLaunchesChanges) {
   Bench bench(R"(ld.global.u32 %r3, [%own];
 again: sub.u32 %r3, %r3, 1; mul.lo.u32 %r4, %r3, %r3; setp.ne.u32 %p0, %r4, 0; @%p0 bra again;)");
