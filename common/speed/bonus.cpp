@@ -14,8 +14,6 @@ namespace {
 Judgement time_for_points(const grader::Grading& grading, const Challenge& challenge,
                           const std::vector<toolchain::Source>& sources, const grader::TaskResult& result) {
   if (!grading.toolchain.gpu) {
-    if (!challenge.unpredictable.empty())
-      return {grader::BonusStatus::not_run, "speed is timed on a GPU, and none was used"};
     return {
         grader::BonusStatus::not_run,
         fmt::format("speed is timed on a GPU, and none was used. `./cudalab bench {}` predicts it", result.task.id())};
@@ -64,14 +62,14 @@ void predict_speed(const grader::Grading& grading, const std::vector<toolchain::
   try {
     const std::optional<Challenge> challenge = read_challenge(grading.root, result.task);
     if (!challenge) return;
-    if (!challenge->unpredictable.empty()) return give_up(challenge->unpredictable);
     std::future<Built> program =
         std::async(std::launch::async, [&] { return build_program(grading.toolchain, *challenge); });
-    const Built answer =
-        build_answer(grading.toolchain, result.task, sources, grading.root / "tests" / result.task.lab);
+    course::Task task = result.task;
+    task.card = reference_card;
+    const Built answer = build_answer(grading.toolchain, task, sources, grading.root / "tests" / task.lab);
     const Forecast forecast = predict_answer(grading.toolchain, *challenge, program.get(), answer, reference_card);
     if (forecast.fault) return give_up(forecast.fault->why);
-    result.outlook = outlook_of(*challenge, forecast.predicted.value());
+    result.outlook = outlook_of(*challenge, forecast.predicted);
   } catch (const std::exception& fault) {
     give_up("the course is at fault: " + printable(fault.what()));
   }

@@ -98,7 +98,12 @@ std::vector<SweepPoint> read_sweep(const course::YamlValue& list, const std::str
 }
 
 Slice read_slice(const course::YamlValue& value) {
-  value.allow_keys({"sms", "memory_of"});
+  if (value["part"]) {
+    value.allow_keys({"part", "rounds"});
+    const int rounds = value["rounds"] ? value["rounds"].integer(1, INT_MAX) : 1;
+    return {.part = value["part"].integer(1, rounds > 1 ? 1 : 1000), .rounds = rounds};
+  }
+  value.allow_keys({"sms", "memory_of", "part"});
   const int sms = value["sms"].integer(1, 8);
   return {sms, value["memory_of"].integer(sms, 32)};
 }
@@ -116,7 +121,7 @@ std::optional<Challenge> read_challenge(const fs::path& root, const course::Task
   if (!fs::exists(folder / (task.name + ".yaml"))) return std::nullopt;
   const course::YamlValue manifest = course::YamlValue::read(folder / (task.name + ".yaml"), manifest_format);
   manifest.allow_keys({"format", "peer", "peer_libraries", "size", "awkward", "counted", "predicted", "recorded",
-                       "runs", "shape", "unit", "per", "tiers", "sweep", "slice", "unpredictable"});
+                       "runs", "shape", "unit", "per", "tiers", "sweep", "slice"});
   const int counted = manifest["counted"].integer(1, INT_MAX / 2);
   return Challenge{
       .task = task,
@@ -135,8 +140,7 @@ std::optional<Challenge> read_challenge(const fs::path& root, const course::Task
       .tiers = read_tiers(manifest["tiers"]),
       .recordings = read_recordings(manifest["recorded"]),
       .sweep = read_sweep(manifest["sweep"], manifest["shape"].text()),
-      .slice = manifest["slice"] ? read_slice(manifest["slice"]) : Slice{},
-      .unpredictable = manifest["unpredictable"].text_or("")};
+      .slice = manifest["slice"] ? read_slice(manifest["slice"]) : Slice{}};
 }
 
 std::vector<Experiment> read_experiments(const fs::path& root, const std::string& lab) {

@@ -40,6 +40,9 @@ struct SweepPoint {
 struct Slice {
   int sms = 1;        ///< A cluster needs more than one.
   int memory_of = 1;  ///< It has the L2 cache and the DRAM bandwidth of this many SMs.
+  int part = 0;       ///< If set, it is the card divided by this instead. Both sizes get a whole card if this is 1.
+  int rounds =
+      1;  ///< On a whole card: the real call has this many rounds with fixed costs, and a simulated one has one.
 };
 
 /// How a task is timed.
@@ -61,7 +64,6 @@ struct Challenge {
   std::vector<Recording> recordings{};
   std::vector<SweepPoint> sweep{};
   Slice slice{};
-  std::string unpredictable{};  ///< Why a small call says too little of the real one, if it does.
 
   int max_points() const { return tiers.empty() ? 0 : tiers.back().points; }
   double rate(double work, double ms) const { return work / ms * 1000 / per; }

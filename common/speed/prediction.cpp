@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "protocol/card.hpp"
 #include "support/text.hpp"
@@ -18,7 +19,7 @@ constexpr double rung_margin = 1.05;
 
 /// All the launches of one kernel, or all the copies or fills.
 struct Stint {
-  double launches = 0;
+  double overhead_us = 0;
   std::uint64_t most_blocks = 0;
   double sm_us = 0;  ///< Without the cost of launching, and times the SMs that had work.
 };
@@ -30,16 +31,30 @@ std::map<std::string, Stint> stints_of(const SimulatedCall& call, const Card& ca
     // A copy over the bus is no faster on the whole card.
     const bool over_bus = contains(operation.direction, "host");
     const std::uint64_t blocks = operation.type == "launch" ? operation.blocks() : over_bus ? 1 : UINT64_MAX;
-    const double working_us =
-        operation.end_us - operation.start_us - (over_bus ? card.timing.copy_us : card.timing.launch_us);
-    stint.launches += 1;
+    const bool ramps = operation.type == "launch" && blocks > 1;
+    const double overhead_us =
+        over_bus ? card.timing.copy_us : card.timing.launch_us + (ramps ? card.timing.ramp_us : 0);
+    const double working_us = std::max(0.0, operation.end_us - operation.start_us - overhead_us);
+    stint.overhead_us += overhead_us;
     stint.most_blocks = std::max(stint.most_blocks, blocks);
     stint.sm_us += working_us * static_cast<double>(std::min(blocks, slice));
   }
   return stints;
 }
 
-double extrapolated_us(const SimulatedCall& small, const SimulatedCall& large, const Card& card, Slice slice) {
+Slice slice_of(const Challenge& challenge, const Card& card) {
+  if (challenge.slice.part == 0) return challenge.slice;
+  const int sms = std::max(1, (card.multiprocessors + challenge.slice.part / 2) / challenge.slice.part);
+  return {sms, sms};
+}
+
+/// For calls on the whole card. This counts the gaps between launches too, and their overlap.
+double linear_us(const SimulatedCall& small, const SimulatedCall& large, int rounds) {
+  const double for_work = std::max(0.0, large.elapsed_us - small.elapsed_us) / (large.work - small.work);
+  return rounds * large.elapsed_us + for_work * (large.real_work - rounds * large.work);
+}
+
+double scaled_us(const SimulatedCall& small, const SimulatedCall& large, const Card& card, Slice slice) {
   const std::map<std::string, Stint> earlier = stints_of(small, card, small_slice * slice.sms);
   double total = card.timing.event_us;
   for (const auto& [name, stint] : stints_of(large, card, large_slice * slice.sms)) {
@@ -51,7 +66,7 @@ double extrapolated_us(const SimulatedCall& small, const SimulatedCall& large, c
       sm_us = stint.sm_us + for_work * (large.real_work - large.work);
       sms = std::min(sms, static_cast<double>(stint.most_blocks));
     }
-    total += stint.launches * card.timing.launch_us + sm_us / sms;
+    total += stint.overhead_us + sm_us / sms;
   }
   return total;
 }
@@ -78,11 +93,15 @@ std::string describe_rung(const Recording& recording, double ms, grader::Outlook
 
 Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Built& program,
                         const Built& answer, const std::string& card) {
-  const auto simulate = [&](int size, int slice) {
-    return simulate_call(
-        toolchain, challenge, program, answer, size,
-        {.profile = card, .multiprocessors = slice * challenge.slice.sms, .slice = slice * challenge.slice.memory_of});
+  const Card whole = find_card(card);
+  const Slice slice = slice_of(challenge, whole);
+  const bool uses_whole_card = challenge.slice.part == 1;
+  const auto simulate = [&](int size, int slices) {
+    DeviceProfile device{.profile = card};
+    if (!uses_whole_card) device.multiprocessors = slices * slice.sms, device.slice = slices * slice.memory_of;
+    return simulate_call(toolchain, challenge, program, answer, size, device);
   };
+  std::future<SimulatedCall> second = std::async(std::launch::async, simulate, challenge.predicted, large_slice);
   const SimulatedCall small = simulate(challenge.counted, small_slice);
   if (small.fault) return {small.fault};
   Counted counted{.task = challenge.task.id(), .shape = challenge.describe(challenge.counted)};
@@ -90,11 +109,12 @@ Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& 
     counted.launches += kernel.launches;
     counted.counts += kernel.counts;
   }
-  if (!challenge.unpredictable.empty()) return {std::nullopt, counted};
 
-  const SimulatedCall large = simulate(challenge.predicted, large_slice);
+  const SimulatedCall large = second.get();
   if (large.fault) return {large.fault};
-  const double ms = extrapolated_us(small, large, find_card(card), challenge.slice) / 1000;
+  const double ms =
+      (uses_whole_card ? linear_us(small, large, challenge.slice.rounds) : scaled_us(small, large, whole, slice)) /
+      1000;
   Predicted predicted{.task = challenge.task.id(),
                       .shape = challenge.describe(challenge.size),
                       .card = card,

@@ -13,7 +13,7 @@ inline constexpr const char* reference_card = "h200";
 struct Forecast {
   std::optional<Judgement> fault{};
   Counted counted{};
-  std::optional<Predicted> predicted{};  ///< Nothing for an unpredictable challenge.
+  Predicted predicted{};
 };
 
 Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Built& program,

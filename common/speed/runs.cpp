@@ -133,8 +133,11 @@ SimulatedCall simulate_call(const toolchain::Toolchain& toolchain, const Challen
   const auto is_event = [](const Operation& operation) { return operation.type == "record"; };
   operations.erase(std::find_if(operations.rbegin(), operations.rend(), is_event).base(), operations.end());
   operations.erase(operations.begin(), std::ranges::find_if(operations, is_event));
+  double elapsed_us = 0;
+  for (const Operation& operation : operations)
+    if (!is_event(operation)) elapsed_us = std::max(elapsed_us, operation.end_us - operations.front().end_us);
   std::erase_if(operations, is_event);
-  return {std::nullopt, std::move(*report), work->number(1), work->number(2)};
+  return {std::nullopt, std::move(*report), work->number(1), work->number(2), elapsed_us};
 }
 
 Log run_experiment(const toolchain::Toolchain& toolchain, const Built& program,

@@ -31,6 +31,7 @@ struct SimulatedCall {
   Simulation report{};  ///< With only the call's own kernels and operations.
   double work = 0;      ///< In the manifest's unit.
   double real_work = 0;
+  double elapsed_us = 0;  ///< From the first event to the end of the last operation.
 };
 
 SimulatedCall simulate_call(const toolchain::Toolchain& toolchain, const Challenge& challenge, const Built& program,

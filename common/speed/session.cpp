@@ -23,8 +23,8 @@ std::string id_of(const TimedAnswer& answer) {
 BenchSession::Entrant BenchSession::enter(TimedAnswer answer) {
   if (answer.why_not.empty()) answer.why_not = toolchain::why_too_old(toolchain_, answer.task.oldest_card, card_);
   if (!answer.why_not.empty()) return {std::move(answer)};
-  // A prediction for an older card needs code that it can run.
-  if (!toolchain_.gpu && !toolchain::why_too_old(toolchain_, answer.task.card, card_).empty()) answer.task.card = card_;
+  // As on that card itself, the answer is built for it.
+  if (!toolchain_.gpu) answer.task.card = card_;
   const auto make = [this, answer] {
     return build_answer(toolchain_, answer.task, answer.sources, root_ / "tests" / answer.task.lab);
   };
@@ -140,15 +140,10 @@ std::string BenchSession::predict(const Contest& contest, const Entrant& entrant
   if (forecast.fault) return omit(id_of(answer), *forecast.fault, style);
   forecast.counted.rung = answer.name;
   results.counts.push_back(forecast.counted);
-  if (!forecast.predicted) {
-    if (!answer.name.empty()) return "";
-    return omit(id_of(answer), "it needs a GPU. Its time cannot be predicted: " + contest.challenge.unpredictable,
-                style);
-  }
-  forecast.predicted->rung = answer.name;
-  std::string row = render_predicted(results.predicted.emplace_back(*forecast.predicted), style);
+  forecast.predicted.rung = answer.name;
+  std::string row = render_predicted(results.predicted.emplace_back(forecast.predicted), style);
   if (!answer.name.empty()) return row;
-  row += render_outlook(outlook_of(contest.challenge, *forecast.predicted), answer.full_marks, style);
+  row += render_outlook(outlook_of(contest.challenge, forecast.predicted), answer.full_marks, style);
   return row + sweep(contest, entrant, style);
 }
 

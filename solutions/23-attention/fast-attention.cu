@@ -2,8 +2,7 @@
 //   Read:   handouts/23-fast-attention.md#the-ladder
 //   Check:  ./cudalab check 23/fast-attention
 //   Time:   ./cudalab bench 23/fast-attention
-//   Build:  nvcc -std=c++17 -O3 -gencode=arch=compute_90a,code=sm_90a -I common labs/23-attention/fast-attention.cu
-//   -lcuda
+//   Build:  nvcc -std=c++17 -O3 -arch=sm_90a -I common labs/23-attention/fast-attention.cu -lcuda -o fast-attention
 
 #include <algorithm>
 #include <cmath>

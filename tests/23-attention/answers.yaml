@@ -235,6 +235,28 @@ tasks:
       - {name: rung-2, file: ../../solutions/23-attention/fast-attention/2-mma.cu}
       - {name: rung-3, file: ../../solutions/23-attention/fast-attention/3-lean-softmax.cu}
       - {name: rung-4, file: ../../solutions/23-attention/fast-attention/4-wgmma.cu}
+    harmless:
+      - {line: "j <= keys / 8", reason: &register-overrun "The extra turn would index past an array in registers, so the compiler leaves it out."}
+      - {line: "i <= 4", reason: *register-overrun}
+      - {line: "top[0] + 8", reason: &either-limit A weight of exactly this size fits either way.}
+      - {line: "32768.0f", reason: *either-limit}
+      - {line: "reach <= 1 + 2", reason: "reach goes from 2 to 4, so the loop makes the same turns."}
+      - {line: "end <= 1 + 0", reason: end is a multiple of 64.}
+      - {line: "row <= tile_keys", reason: &older-cards "This kernel runs only below compute capability 9.0, and the task is graded on an H100."}
+      - {line: "part <= parts", reason: *older-cards}
+      - {line: "c <= head_size /", reason: *older-cards}
+      - {line: "j <= tile_keys /", reason: *older-cards}
+      - {line: "int tile = last_tile", reason: *older-cards}
+      - {line: "this tile must be complete", reason: *older-cards}
+      - {line: "fetch(tile - 1)", reason: *older-cards}
+      - {line: "last_key <=", reason: *older-cards}
+    unfit:
+      - {kind: never set, line: "row < tile_keys", reason: *older-cards}
+      - {kind: never set, line: "part < parts", reason: *older-cards}
+      - {kind: never set, line: "i < 4; ++i) {", reason: *older-cards}
+      - {kind: never set, line: "c < head_size /", reason: *older-cards}
+      - {kind: never set, line: "j < tile_keys /", reason: *older-cards}
+      - {kind: a barrier inside the if, line: this tile must be complete, reason: *older-cards}
 
   gpt2:
     wrong:
@@ -322,6 +344,12 @@ tasks:
           - {replace: "bits >> 31 ? ~bits : bits | 1U << 31", with: "bits ^ 1U << 31"}
           - {replace: "bits >> 31 ? bits & ~(1U << 31) : ~bits", with: "bits ^ 1U << 31"}
         diagnosis: wrong-token
+      - name: vector-loaded-before-the-wait
+        file: ../../solutions/23-attention/fast-generation/4-dependent-launch.cu
+        edits:
+          - replace: "  wait_for_previous_kernel();\n  normalize(load_quad(x, width), norm_weights, width, inbox);"
+            with: "  normalize(load_quad(x, width), norm_weights, width, inbox);\n  wait_for_previous_kernel();"
+        diagnosis: missing-sync
       - name: no-tags
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(1)"}]
         diagnosis: wrong-answer
@@ -330,3 +358,19 @@ tasks:
       - {name: rung-2, file: ../../solutions/23-attention/fast-generation/2-fused-kernels.cu}
       - {name: rung-3, file: ../../solutions/23-attention/fast-generation/3-graph.cu}
       - {name: rung-4, file: ../../solutions/23-attention/fast-generation/4-dependent-launch.cu}
+    harmless:
+      - {line: "g <= groups", reason: *register-overrun}
+      - {line: "i <= 4; ++i) pieces", reason: *register-overrun}
+      - {line: "i <= Batch::entries", reason: *register-overrun}
+      - {line: "j <= 8", reason: *register-overrun}
+      - {line: "i <= each", reason: *register-overrun}
+      - {line: "<= width) squares", reason: It adds the squared mean a few times. That is within the tolerance.}
+      - {line: "<= end) new_top", reason: A softmax is the same with a larger maximum.}
+      - {line: "first <= position", reason: The extra batch is empty.}
+      - {line: "bit <= 32", reason: The extra shuffle returns the lane's own value.}
+      - {line: "quad <= quads", reason: It fills a place of the inbox that is never read.}
+      - {line: "4 * threadIdx.x <= width", reason: It fills a place of the inbox that is never read.}
+      - {line: "threadIdx.x <= head_size", reason: It can set one element to 0. That is within the tolerance.}
+      - {line: "lane() <= 4", reason: Lane 4 sends the same value to the same place as lane 0.}
+    unfit:
+      - {kind: a stride that skips elements, line: "head += gridDim.x", reason: The card has more blocks than there are heads.}

@@ -419,7 +419,8 @@ Array<std::uint8_t> workspace_of(Config config, Contents contents) {
                                          : in_out(Memory::device, random_bytes(bytes));
 }
 
-void generates_fast(Config config, std::vector<float> weights, int prompt_length, int count, Contents contents) {
+void generates_fast(Config config, std::vector<float> weights, int prompt_length, int count,
+                    const Array<std::uint8_t>& workspace) {
   std::vector<std::uint16_t> halves;
   for (float& weight : weights) {
     const __half rounded = __float2half(weight);
@@ -430,7 +431,6 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
   before.resize(prompt_length + count, -1);
   const auto text = in_out(Memory::device, before);
   const auto best_logits = output<float>(Memory::device, count);
-  const auto workspace = workspace_of(config, contents);
   const Run run = call({.about = describe(config), .budget = 400'000'000, .seconds = 60}, "fast_generate", config,
                        input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
 
@@ -472,7 +472,7 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
 }
 
 void generates_fast(Config config, int prompt_length, int count, Contents contents = Contents::unwritten) {
-  generates_fast(config, random_weights(config), prompt_length, count, contents);
+  generates_fast(config, random_weights(config), prompt_length, count, workspace_of(config, contents));
 }
 
 ORDINARY(FastGeneration, TwoLayersAndTwoHeads) { generates_fast(tiny, 2, 6); }
@@ -489,7 +489,14 @@ EDGE(FastGeneration, OnlyNegativeLogits) {
   all[weights.final_norm().bias - all.data()] = 8;
   for (int token = 0; token < config.vocabulary; ++token)
     all[weights.token_embedding() - all.data() + token * config.width] = -1;
-  generates_fast(config, all, 1, 4, Contents::leftovers);
+  generates_fast(config, all, 1, 4, workspace_of(config, Contents::leftovers));
+}
+
+EDGE(FastGeneration, AWorkspaceThatAnEarlierCallHasUsed) {
+  constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 3};
+  const auto workspace = workspace_of(config, Contents::leftovers);
+  generates_fast(config, random_weights(config), 1, 1, workspace);
+  generates_fast(config, random_weights(config), 1, 2, in_out(Memory::device, workspace.values()));
 }
 
 EDGE(FastGeneration, TheLastTokensOfTheVocabularyCanWin) { generates_fast({1, 64, 3, 9}, 1, 8); }

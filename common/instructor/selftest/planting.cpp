@@ -41,8 +41,10 @@ constexpr Rewrite mistakes[] = {
     {"a stride that skips elements", R"((for \([^;\n]*;[^;\n]*; \w+ \+= )((?:stride|gridDim)[^)]*)\))", "$1 2 * $2)"},
     {"every thread runs the whole loop", R"(for \(([\w ]+) = [^;\n]*;([^;\n]*); (\w+) \+= stride\))",
      "for ($1 = 0;$2; ++$3)"},
-    {"a barrier inside the if", R"(__syncthreads\(\);.*\n *(if \(.*?\)) ([^\n{]*;))", "$1 { __syncthreads(); $2 }"},
-    {"a barrier inside the if", R"((if \(.*?\)) ([^\n{]*;).*\n *__syncthreads\(\);)", "$1 { $2 __syncthreads(); }"},
+    {"a barrier inside the if", R"(__syncthreads\(\);.*\n *(if \((?:[^()\n]|\([^()\n]*\))*\)) ([^\n{]*;))",
+     "$1 { __syncthreads(); $2 }"},
+    {"a barrier inside the if", R"((if \((?:[^()\n]|\([^()\n]*\))*\)) ([^\n{]*;).*\n *__syncthreads\(\);)",
+     "$1 { $2 __syncthreads(); }"},
     {"a look and then an exchange", R"(\batomic(Add|Min|Max|CAS)\((?=.*;))", "LOOK_$1(", look_then_exchange}};
 
 constexpr const char* whole_grid = R"(

@@ -160,7 +160,7 @@ inline void call_once(const Program& program, Problem& problem) {
   program.log({"loading"});
   const Call call = problem.call_of(Library(program.text("answer")));
   problem.renew_all();
-  Stopwatch().time(call);
+  Stopwatch(/*head_start=*/false).time(call);
   const std::string fault = problem.fault(Side::answer);
   if (!fault.empty()) program.log({"wrong", "answer", fault});
 }

@@ -21,13 +21,18 @@ sweep:
   - {size: 32768, case: few-columns, shape: N x 64 floats}
 recorded:
   - card: h200
-    peer_us: 545
+    peer_us: 539
     rungs:
-      - {name: 1-naive, us: 4399, predicted_us: 3657}
-      - {name: 2-tiles, us: 1221, predicted_us: 902}
-      - {name: 3-loads-in-flight, us: 546, predicted_us: 524}
-      - {name: 4-tile-order, us: 525, predicted_us: 524}
-      - {name: solution, us: 525, predicted_us: 524}
+      - {name: 1-naive, us: 4393, predicted_us: 3657}
+      - {name: 2-tiles, us: 1215, predicted_us: 903}
+      - {name: 3-loads-in-flight, us: 540, predicted_us: 524}
+      - {name: 4-tile-order, us: 519, predicted_us: 524}
+      - {name: solution, us: 519, predicted_us: 524}
   - card: h100
-    peer_us: 730
-    rungs: []
+    peer_us: 738
+    rungs:
+      - {name: 1-naive, us: 5087, predicted_us: 4502}
+      - {name: 2-tiles, us: 1271, predicted_us: 1089}
+      - {name: 3-loads-in-flight, us: 741, predicted_us: 724}
+      - {name: 4-tile-order, us: 733, predicted_us: 724}
+      - {name: solution, us: 731, predicted_us: 711}

@@ -18,12 +18,16 @@ sweep:
   - {size: 67108864}
 recorded:
   - card: h200
-    peer_us: 245
+    peer_us: 239
     rungs:
-      - {name: 1-tree, us: 1905, predicted_us: 1847}
-      - {name: 2-many-values-a-thread, us: 426, predicted_us: 419}
-      - {name: 3-four-floats-a-load, us: 251, predicted_us: 240}
-      - {name: solution, us: 238, predicted_us: 238}
+      - {name: 1-tree, us: 1903, predicted_us: 1848}
+      - {name: 2-many-values-a-thread, us: 420, predicted_us: 419}
+      - {name: 3-four-floats-a-load, us: 246, predicted_us: 240}
+      - {name: solution, us: 233, predicted_us: 240}
   - card: h100
-    peer_us: 348
-    rungs: []
+    peer_us: 350
+    rungs:
+      - {name: 1-tree, us: 1996, predicted_us: 1848}
+      - {name: 2-many-values-a-thread, us: 467, predicted_us: 485}
+      - {name: 3-four-floats-a-load, us: 353, predicted_us: 336}
+      - {name: solution, us: 341, predicted_us: 335}

@@ -18,13 +18,18 @@ sweep:
   - {size: 4194304}
 recorded:
   - card: h200
-    peer_us: 959
+    peer_us: 956
     rungs:
-      - {name: 1-textbook, us: 1102, predicted_us: 1031}
-      - {name: 2-logarithms, us: 838, predicted_us: 767}
-      - {name: 3-four-at-a-time, us: 622, predicted_us: 580}
-      - {name: 4-quick-normals, us: 363, predicted_us: 420}
-      - {name: solution, us: 316, predicted_us: 274}
+      - {name: 1-textbook, us: 1099, predicted_us: 1059}
+      - {name: 2-logarithms, us: 835, predicted_us: 768}
+      - {name: 3-four-at-a-time, us: 618, predicted_us: 587}
+      - {name: 4-quick-normals, us: 359, predicted_us: 420}
+      - {name: solution, us: 312, predicted_us: 275}
   - card: h100
-    peer_us: 959
-    rungs: []
+    peer_us: 956
+    rungs:
+      - {name: 1-textbook, us: 1099, predicted_us: 1058}
+      - {name: 2-logarithms, us: 835, predicted_us: 769}
+      - {name: 3-four-at-a-time, us: 617, predicted_us: 587}
+      - {name: 4-quick-normals, us: 359, predicted_us: 421}
+      - {name: solution, us: 313, predicted_us: 276}

@@ -27,13 +27,18 @@ sweep:
   - {size: 268435456, case: skewed}
 recorded:
   - card: h200
-    peer_us: 6342
+    peer_us: 6340
     rungs:
-      - {name: 1-a-bit-a-pass, us: 77332, predicted_us: 60717}
-      - {name: 2-a-byte-a-pass, us: 21347, predicted_us: 15058}
-      - {name: 3-sorted-tiles, us: 6352, predicted_us: 7269}
-      - {name: 4-one-sweep, us: 5745, predicted_us: 6586}
-      - {name: solution, us: 4155, predicted_us: 4930}
+      - {name: 1-a-bit-a-pass, us: 77349, predicted_us: 60852}
+      - {name: 2-a-byte-a-pass, us: 21381, predicted_us: 15063}
+      - {name: 3-sorted-tiles, us: 6344, predicted_us: 7244}
+      - {name: 4-one-sweep, us: 5739, predicted_us: 6570}
+      - {name: solution, us: 4150, predicted_us: 4928}
   - card: h100
-    peer_us: 6405
-    rungs: []
+    peer_us: 6366
+    rungs:
+      - {name: 1-a-bit-a-pass, us: 80025, predicted_us: 68931}
+      - {name: 2-a-byte-a-pass, us: 24310, predicted_us: 18306}
+      - {name: 3-sorted-tiles, us: 6783, predicted_us: 8136}
+      - {name: 4-one-sweep, us: 5757, predicted_us: 6547}
+      - {name: solution, us: 4793, predicted_us: 4956}

@@ -17,13 +17,18 @@ sweep:
   - {size: 67108864}
 recorded:
   - card: h200
-    peer_us: 705
+    peer_us: 693
     rungs:
-      - {name: 1-scan-then-add, us: 2209, predicted_us: 1860}
-      - {name: 2-registers, us: 1044, predicted_us: 1048}
-      - {name: 3-sum-then-scan, us: 780, predicted_us: 772}
-      - {name: 4-look-back, us: 723, predicted_us: 726}
-      - {name: solution, us: 548, predicted_us: 569}
+      - {name: 1-scan-then-add, us: 2203, predicted_us: 1861}
+      - {name: 2-registers, us: 1039, predicted_us: 1048}
+      - {name: 3-sum-then-scan, us: 772, predicted_us: 773}
+      - {name: 4-look-back, us: 715, predicted_us: 718}
+      - {name: solution, us: 539, predicted_us: 569}
   - card: h100
     peer_us: 873
-    rungs: []
+    rungs:
+      - {name: 1-scan-then-add, us: 2330, predicted_us: 2084}
+      - {name: 2-registers, us: 1433, predicted_us: 1421}
+      - {name: 3-sum-then-scan, us: 1067, predicted_us: 1066}
+      - {name: 4-look-back, us: 892, predicted_us: 916}
+      - {name: solution, us: 726, predicted_us: 753}

@@ -6,12 +6,14 @@ size: 4096
 awkward: 1
 counted: 256
 predicted: 512
+slice: {sms: 1, memory_of: 8}  # at an eighth of the side, each product needs eight times the bytes from DRAM
 unit: GFLOP/s
 tiers:
   - {percent: 25, points: 1}
   - {percent: 55, points: 3}
   - {percent: 80, points: 5}
 sweep:
+  - {size: 511}
   - {size: 512}
   - {size: 768}
   - {size: 1023}
@@ -27,15 +29,22 @@ sweep:
   - {size: 65536, case: long-sums, shape: 128 x 128 x N}
 recorded:
   - card: h200
-    peer_us: 2705
+    peer_us: 2695
     rungs:
-      - {name: 1-textbook, us: 25476, predicted_us: 25910}
-      - {name: 2-shared-tiles, us: 16940, predicted_us: 16797}
-      - {name: 3-register-tiles, us: 4560, predicted_us: 4533}
-      - {name: 4-wide-loads, us: 3451, predicted_us: 4121}
-      - {name: 5-two-buffers, us: 3109, predicted_us: 2803}
-      - {name: 6-fragments, us: 2653, predicted_us: 2545}
-      - {name: solution, us: 2610, predicted_us: 2531}
+      - {name: 1-textbook, us: 25484, predicted_us: 27791}
+      - {name: 2-shared-tiles, us: 16942, predicted_us: 16463}
+      - {name: 3-register-tiles, us: 4552, predicted_us: 4075}
+      - {name: 4-wide-loads, us: 3451, predicted_us: 3758}
+      - {name: 5-two-buffers, us: 3109, predicted_us: 2796}
+      - {name: 6-fragments, us: 2652, predicted_us: 2521}
+      - {name: solution, us: 2612, predicted_us: 2510}
   - card: h100
-    peer_us: 2681
-    rungs: []
+    peer_us: 2649
+    rungs:
+      - {name: 1-textbook, us: 25047, predicted_us: 28961}
+      - {name: 2-shared-tiles, us: 16694, predicted_us: 17081}
+      - {name: 3-register-tiles, us: 4513, predicted_us: 4150}
+      - {name: 4-wide-loads, us: 3402, predicted_us: 3901}
+      - {name: 5-two-buffers, us: 3089, predicted_us: 2813}
+      - {name: 6-fragments, us: 2629, predicted_us: 2527}
+      - {name: solution, us: 2594, predicted_us: 2514}

@@ -32,14 +32,13 @@ struct SparseProduct : timing::Problem {
   }
 
   void build(timing::Pattern pattern) {
-    const std::vector<int> on_host = timing::make_row_starts(pattern, n, nonzeros);
-    timing::require(cudaMemcpy(row_starts, on_host.data(), sizeof(int) * on_host.size(), cudaMemcpyHostToDevice));
-    const auto place = [pattern, row_starts = row_starts, columns = columns, rows = rows, n = n] __device__(size_t i) {
-      const int k = static_cast<int>(i), row = timing::row_of(row_starts, n, k);
-      rows[k] = row;
-      columns[k] = timing::column_of(pattern, row_starts, n, row, k);
+    const timing::Matrix matrix(pattern, n, nonzeros);
+    const auto upload = [](int* to, const std::vector<int>& from) {
+      timing::require(cudaMemcpy(to, from.data(), sizeof(int) * from.size(), cudaMemcpyHostToDevice));
     };
-    timing::each_index(nonzeros, place);
+    upload(row_starts, matrix.row_starts);
+    upload(columns, matrix.columns);
+    upload(rows, matrix.rows);
     first_checksum = checksum();
   }
 

@@ -18,9 +18,16 @@ sweep:  # a case is the length of a row
   - {size: 2560, case: "50257", shape: N x 50257 floats}
 recorded:
   - card: h200
-    peer_us: 262
+    peer_us: 254
     rungs:
-      - {name: 1-three-passes, us: 473, predicted_us: 393}
-      - {name: 2-two-passes, us: 292, predicted_us: 274}
-      - {name: 3-row-in-registers, us: 269, predicted_us: 265}
-      - {name: solution, us: 263, predicted_us: 263}
+      - {name: 1-three-passes, us: 475, predicted_us: 394}
+      - {name: 2-two-passes, us: 286, predicted_us: 274}
+      - {name: 3-row-in-registers, us: 261, predicted_us: 265}
+      - {name: solution, us: 255, predicted_us: 263}
+  - card: h100
+    peer_us: 356
+    rungs:
+      - {name: 1-three-passes, us: 513, predicted_us: 468}
+      - {name: 2-two-passes, us: 487, predicted_us: 360}
+      - {name: 3-row-in-registers, us: 355, predicted_us: 357}
+      - {name: solution, us: 351, predicted_us: 357}

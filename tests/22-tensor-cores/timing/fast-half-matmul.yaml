@@ -18,12 +18,22 @@ tiers:
   - {percent: 80, points: 5}
 recorded:
   - card: h200
-    peer_us: 191  # the least that was seen: it varies with the host
+    peer_us: 186
     rungs:
-      - {name: 1-wmma, us: 710, predicted_us: 511}
-      - {name: 2-swizzled-mma, us: 550, predicted_us: 447}
-      - {name: 3-pipeline, us: 383, predicted_us: 343}
-      - {name: 4-wgmma, us: 227, predicted_us: 273}
-      - {name: 5-producer-warp, us: 224, predicted_us: 215}
-      - {name: 6-tma-stores, us: 210, predicted_us: 194}
-      - {name: solution, us: 188, predicted_us: 193}
+      - {name: 1-wmma, us: 706, predicted_us: 532}
+      - {name: 2-swizzled-mma, us: 546, predicted_us: 446}
+      - {name: 3-pipeline, us: 380, predicted_us: 344}
+      - {name: 4-wgmma, us: 214, predicted_us: 273}
+      - {name: 5-producer-warp, us: 210, predicted_us: 216}
+      - {name: 6-tma-stores, us: 195, predicted_us: 195}
+      - {name: solution, us: 182, predicted_us: 193}
+  - card: h100
+    peer_us: 184
+    rungs:
+      - {name: 1-wmma, us: 686, predicted_us: 565}
+      - {name: 2-swizzled-mma, us: 539, predicted_us: 446}
+      - {name: 3-pipeline, us: 378, predicted_us: 344}
+      - {name: 4-wgmma, us: 254, predicted_us: 309}
+      - {name: 5-producer-warp, us: 213, predicted_us: 244}
+      - {name: 6-tma-stores, us: 193, predicted_us: 219}
+      - {name: solution, us: 179, predicted_us: 218}

@@ -10,15 +10,18 @@ using gpt2::head_size;
 constexpr gpt2::Config gpt2_small = {12, 768, 50257, 1024};
 constexpr float tolerance = 0.03f;  // of a logit, as in the contract. The logits have a standard deviation of about 1
 
-/// The size is the vocabulary. The simulator's smaller sizes also narrow the model, but keep its layers and its tokens,
-/// so that they need as many launches as the real size.
+/// The size is the vocabulary. The simulator's smaller sizes also have fewer layers, and make one token. They keep the
+/// width, so that each layer takes as long as at the real size.
 gpt2::Config model_for(double vocabulary) {
-  const int heads = std::max(1.0, std::round(gpt2_small.heads() * vocabulary / gpt2_small.vocabulary));
-  return {gpt2_small.layers, heads * head_size, static_cast<int>(vocabulary), heads < gpt2_small.heads() ? 64 : 1024};
+  const int layers = std::max(1.0, std::round(gpt2_small.layers * vocabulary / gpt2_small.vocabulary));
+  return {layers, gpt2_small.width, static_cast<int>(vocabulary), layers < gpt2_small.layers ? 64 : 1024};
 }
 
 /// A case of the sweep is a number of tokens.
-int count_for(const std::string& kind) { return kind.empty() ? 32 : std::stoi(kind); }
+int count_for(double vocabulary, const std::string& kind) {
+  if (!kind.empty()) return std::stoi(kind);
+  return model_for(vocabulary).layers < gpt2_small.layers ? 1 : 32;
+}
 
 /// Weights that keep every vector at about the same scale, so that each step shows in the logits.
 struct RandomWeights {
@@ -136,14 +139,14 @@ struct Generation : timing::Problem {
   int prompt = 0;
   Reference reference{config, count};
 
-  explicit Generation(int size, const std::string& kind = "") : config(model_for(size)), count(count_for(kind)) {}
+  explicit Generation(int size, const std::string& kind = "") : config(model_for(size)), count(count_for(size, kind)) {}
 
   static timing::Cost cost(double size, const std::string& kind = "") {
     const auto used = [](gpt2::Config model) { return 1.0 * model.weights() - model.context * model.width; };
-    const double weights = used(model_for(size)), count = count_for(kind);
+    const double weights = used(model_for(size)), count = count_for(size, kind);
     // The caches and the shared memory of a large card could keep a third of the weights from one token to the next.
     const double bytes = count * weights * sizeof(__half) / 2;
-    // A narrower model's token counts for its share of the weights, since a prediction is scaled by the work.
+    // A smaller model's token counts for its share of the weights, since a prediction is scaled by the work.
     return {/*memory=*/6 * weights, bytes, /*flops=*/0, /*work=*/count * weights / used(gpt2_small)};
   }
 

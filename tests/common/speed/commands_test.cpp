@@ -79,20 +79,6 @@ TEST_F(Bench, ASliceMayHaveMoreThanItsShareOfTheMemorySystem) {
   EXPECT_LT(predicted_ms(), with_its_share);
 }
 
-TEST_F(Bench, AnUnpredictableChallengeGetsCountsAndTheReasonButNoTime) {
-  edit("copy-matrix.yaml", "runs: 3", "unpredictable: one row decides");
-  output = bench({"--solutions", "--no-experiments", "90/copy-matrix"});
-  EXPECT_EQ(output.code, 0) << output.errors;
-  EXPECT_EQ(written_json()["counts"].size(), 1);
-  EXPECT_TRUE(written_json()["predicted"].empty());
-  EXPECT_PRED2(contains, written_json()["not_timed"][0]["why"].get<std::string>(), "one row decides");
-  hand_in("copy-matrix");
-  EXPECT_TRUE(checked_bonus(0)["points"].is_null());
-  const nlohmann::json predicted = written_json()["tasks"][0]["predicted"];
-  EXPECT_FALSE(predicted.contains("ms"));
-  EXPECT_PRED2(contains, predicted["summary"].get<std::string>(), "cannot be predicted: one row decides");
-}
-
 TEST_F(Bench, CheckNamesTheRungAndKeepsThePredictedBonusApart) {
   edit("copy-matrix.yaml", "runs: 3", R"(recorded:
   - card: h200

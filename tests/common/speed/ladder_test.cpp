@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <span>
+
 #include "course/course.hpp"
 #include "protocol/json.hpp"
 #include "speed/plan.hpp"
@@ -17,14 +19,11 @@ std::vector<speed::Challenge> recorded_challenges() {
   return challenges;
 }
 
-class Ladder : public testing::TestWithParam<speed::Challenge> {};
-
-TEST_P(Ladder, IsPredictedInTheRightOrderAndWithinThirtyPercent) {
-  const speed::Recording& recording = GetParam().recordings.front();
+void expect_agreement(const speed::Challenge& challenge, const speed::Recording& recording) {
   const TemporaryFolder folder;
   const Outcome outcome =
       run_captured({{fs::path(BUILD_DIR) / "bin/cudalab", "bench", "--solutions", "--ladder", "--no-experiments",
-                     "--card", recording.card, "--json", folder.path() / "out.json", GetParam().task.id()},
+                     "--card", recording.card, "--json", folder.path() / "out.json", challenge.task.id()},
                     SOURCE_DIR,
                     {{"CUDALAB_ROOT", SOURCE_DIR}, {"CUDALAB_BUILD_DIR", BUILD_DIR}}});
   ASSERT_EQ(outcome.code, 0) << outcome.output << outcome.errors;
@@ -34,8 +33,7 @@ TEST_P(Ladder, IsPredictedInTheRightOrderAndWithinThirtyPercent) {
     const speed::Rung& rung = recording.rungs[index];
     const double ms = predicted[index]["ms"];
     EXPECT_EQ(predicted[index].value("rung", "solution"), rung.name);
-    // docs/performance.md names the one rung that misses the 30%.
-    EXPECT_NEAR(ms / rung.ms, 1, rung.name == "1-cuda-cores" ? 0.4 : 0.3) << rung.name;
+    EXPECT_NEAR(ms / rung.ms, 1, 0.3) << rung.name;
     EXPECT_NEAR(ms / rung.predicted_ms, 1, 0.05) << rung.name << ": renew its predicted_us";
     for (std::size_t other = 0; other < predicted.size(); ++other) {
       if (rung.ms < 1.25 * recording.rungs[other].ms) continue;
@@ -44,8 +42,25 @@ TEST_P(Ladder, IsPredictedInTheRightOrderAndWithinThirtyPercent) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, Ladder, testing::ValuesIn(recorded_challenges()),
-                         [](const auto& info) { return replace_all(info.param.task.name, "-", "_"); });
+class Ladder : public testing::TestWithParam<speed::Challenge> {};
+using DeepLadder = Ladder;
+
+TEST_P(Ladder, IsPredictedInTheRightOrderAndWithinThirtyPercent) {
+  expect_agreement(GetParam(), GetParam().recordings.front());
+}
+
+TEST_P(DeepLadder, IsPredictedAsWellOnTheOtherCards) {
+  ASSERT_GT(GetParam().recordings.size(), 1);
+  for (const speed::Recording& recording : std::span(GetParam().recordings).subspan(1))
+    expect_agreement(GetParam(), recording);
+}
+
+std::string name_of(const testing::TestParamInfo<speed::Challenge>& info) {
+  return replace_all(info.param.task.name, "-", "_");
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Ladder, testing::ValuesIn(recorded_challenges()), name_of);
+INSTANTIATE_TEST_SUITE_P(Deep, DeepLadder, testing::ValuesIn(recorded_challenges()), name_of);
 
 }  // namespace
 }  // namespace cudalab
