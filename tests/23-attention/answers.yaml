@@ -350,6 +350,9 @@ tasks:
           - replace: "  wait_for_previous_kernel();\n  normalize(load_quad(x, width), norm_weights, width, inbox);"
             with: "  normalize(load_quad(x, width), norm_weights, width, inbox);\n  wait_for_previous_kernel();"
         diagnosis: missing-sync
+      - name: messages-of-an-earlier-call
+        edits: [{replace: "CUDA_CHECK(cudaMemsetAsync(device_workspace, 0, Workspace::message_bytes(config)));", with: ""}]
+        diagnosis: wrong-answer
       - name: no-tags
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(1)"}]
         diagnosis: wrong-answer
@@ -374,3 +377,5 @@ tasks:
       - {line: "lane() <= 4", reason: Lane 4 sends the same value to the same place as lane 0.}
     unfit:
       - {kind: a stride that skips elements, line: "head += gridDim.x", reason: The card has more blocks than there are heads.}
+      - kind: set in the first call only
+        reason: A real mistake that keeps its marks. Every call of this solution is too long to be repeated in one process.

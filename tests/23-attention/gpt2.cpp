@@ -477,6 +477,13 @@ void generates_fast(Config config, int prompt_length, int count, Contents conten
 
 ORDINARY(FastGeneration, TwoLayersAndTwoHeads) { generates_fast(tiny, 2, 6); }
 
+EDGE(FastGeneration, AWorkspaceThatAnEarlierCallHasUsed) {
+  constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 3};
+  const auto workspace = workspace_of(config, Contents::leftovers);
+  generates_fast(config, random_weights(config), 1, 1, workspace);
+  generates_fast(config, random_weights(config), 1, 2, in_out(Memory::device, workspace.values()));
+}
+
 EDGE(FastGeneration, NoNewTokens) { generates_fast(narrow, 3, 0); }
 EDGE(FastGeneration, OneTokenInTheVocabulary) { generates_fast({1, 64, 1, 2}, 1, 1, Contents::leftovers); }
 
@@ -490,13 +497,6 @@ EDGE(FastGeneration, OnlyNegativeLogits) {
   for (int token = 0; token < config.vocabulary; ++token)
     all[weights.token_embedding() - all.data() + token * config.width] = -1;
   generates_fast(config, all, 1, 4, workspace_of(config, Contents::leftovers));
-}
-
-EDGE(FastGeneration, AWorkspaceThatAnEarlierCallHasUsed) {
-  constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 3};
-  const auto workspace = workspace_of(config, Contents::leftovers);
-  generates_fast(config, random_weights(config), 1, 1, workspace);
-  generates_fast(config, random_weights(config), 1, 2, in_out(Memory::device, workspace.values()));
 }
 
 EDGE(FastGeneration, TheLastTokensOfTheVocabularyCanWin) { generates_fast({1, 64, 3, 9}, 1, 8); }
