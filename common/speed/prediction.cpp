@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 
 #include "protocol/card.hpp"
 #include "support/text.hpp"
@@ -101,7 +100,7 @@ Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& 
     if (!uses_whole_card) device.multiprocessors = slices * slice.sms, device.slice = slices * slice.memory_of;
     return simulate_call(toolchain, challenge, program, answer, size, device);
   };
-  std::future<SimulatedCall> second = std::async(std::launch::async, simulate, challenge.predicted, large_slice);
+  // One after the other. From two threads, some runs fail.
   const SimulatedCall small = simulate(challenge.counted, small_slice);
   if (small.fault) return {small.fault};
   Counted counted{.task = challenge.task.id(), .shape = challenge.describe(challenge.counted)};
@@ -110,7 +109,7 @@ Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& 
     counted.counts += kernel.counts;
   }
 
-  const SimulatedCall large = second.get();
+  const SimulatedCall large = simulate(challenge.predicted, large_slice);
   if (large.fault) return {large.fault};
   const double ms =
       (uses_whole_card ? linear_us(small, large, challenge.slice.rounds) : scaled_us(small, large, whole, slice)) /
