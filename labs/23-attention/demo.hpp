@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <labkit/check.hpp>
+#include <labkit/device_array.hpp>
 #include <random>
 #include <vector>
 
@@ -16,27 +17,18 @@ namespace demo {
 template <class T>
 class DeviceArray {
  public:
-  explicit DeviceArray(const std::vector<float>& values) : size_(values.size()) {
-    const std::vector<T> converted(values.begin(), values.end());
-    CUDA_CHECK(cudaMalloc(&data_, size_ * sizeof(T)));
-    CUDA_CHECK(cudaMemcpy(data_, converted.data(), size_ * sizeof(T), cudaMemcpyHostToDevice));
-  }
+  explicit DeviceArray(const std::vector<float>& values) : array_(std::vector<T>(values.begin(), values.end())) {}
   explicit DeviceArray(size_t size) : DeviceArray(std::vector<float>(size)) {}
-  ~DeviceArray() { cudaFree(data_); }
-  DeviceArray(const DeviceArray&) = delete;
-  DeviceArray& operator=(const DeviceArray&) = delete;
 
-  T* data() const { return data_; }
+  T* data() const { return array_.data(); }
 
   std::vector<float> to_host() const {
-    std::vector<T> values(size_);
-    CUDA_CHECK(cudaMemcpy(values.data(), data_, size_ * sizeof(T), cudaMemcpyDeviceToHost));
+    const std::vector<T> values = array_.to_host();
     return {values.begin(), values.end()};
   }
 
  private:
-  size_t size_;
-  T* data_ = nullptr;
+  labkit::DeviceArray<T> array_;
 };
 
 /// q, k and v each have `heads` matrices of n x d.
