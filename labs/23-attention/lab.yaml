@@ -146,11 +146,15 @@ tasks:
         __shfl_xor_sync by 1 and by 2. The scores of two neighbouring 16 x 8 results, converted to pairs of halves, are
         exactly the first operand of the second product. Load v with load_transposed.
       - |-
-        weights[j] = {pack_halves(s[2 * j][0], s[2 * j][1]), pack_halves(s[2 * j][2], s[2 * j][3]),
-                      pack_halves(s[2 * j + 1][0], s[2 * j + 1][1]), pack_halves(s[2 * j + 1][2], s[2 * j + 1][3])}
-        For keys 16 j to 16 j + 15 and columns 16 c to 16 c + 15 of v:
-          load_transposed(b, &v_tile[16 * j + lane % 16][16 * c + lane / 16 * 8]);
-          mma(sums[2 * c], weights[j], b[0], b[1]);  mma(sums[2 * c + 1], weights[j], b[2], b[3]);
+        For keys 16 j to 16 j + 15, when s holds the exponentials of the scores:
+          a[0] = pack_halves(s[2 * j][0], s[2 * j][1]);
+          a[1] = pack_halves(s[2 * j][2], s[2 * j][3]);
+          a[2] = pack_halves(s[2 * j + 1][0], s[2 * j + 1][1]);
+          a[3] = pack_halves(s[2 * j + 1][2], s[2 * j + 1][3]);
+        Then, for columns 16 c to 16 c + 15 of v, with a tile that is a padded array of chunks:
+          load_transposed(b, &v_tile[16 * j + lane % 16][2 * c + lane / 16]);
+          mma(sums[2 * c], a, b[0], b[1]);
+          mma(sums[2 * c + 1], a, b[2], b[3]);
 
   - name: fast-generation
     title: Thousands of tokens a second
