@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "toolchain/gpu_lock.hpp"
 
@@ -18,7 +19,9 @@ class Stage {
  public:
   Stage(const toolchain::Toolchain& toolchain, const Built& program) : space_(toolchain.sandbox) {
     fs::create_directory(folder());
-    fs::copy_file(program.file(), folder() / "program");
+    // If we wrote the copy, a fork in another thread would keep it open, and it could not start: "Text file busy".
+    const Outcome copied = run_captured({{"cp", program.file(), folder() / "program"}});
+    if (!copied.succeeded()) throw SetupError(std::string(trim(copied.errors)));
     command = {{folder() / "program", "log=log"}, folder(), {{"LD_LIBRARY_PATH", toolchain.library_path(true)}}};
   }
 

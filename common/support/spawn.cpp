@@ -17,6 +17,8 @@ namespace {
 
 /// Above every descriptor that the child is given, so that placing one cannot overwrite another.
 constexpr int spare_descriptors = 10;
+/// Descriptors are given out lowest first, and we never have this many open. close_range needs a newer system.
+constexpr int most_descriptors = 4096;
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
@@ -47,6 +49,8 @@ void prepare_child(const Command& command, std::optional<ChildDescriptors> descr
   if (!descriptors) return;
   setpgid(0, 0);
   limit(RLIMIT_CORE, 0, 0);
+  // A stream that another thread has open would otherwise stay open in the child, which may be a student's program.
+  for (int descriptor = 0; descriptor < most_descriptors; ++descriptor) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   for (int& descriptor : *descriptors) descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, spare_descriptors);
   for (std::size_t target = 0; target < descriptors->size(); ++target) dup2((*descriptors)[target], target);
 }

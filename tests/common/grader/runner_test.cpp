@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 
 #include "fuzzing.hpp"
 #include "grader/worker/messages.hpp"
@@ -33,6 +34,15 @@ TEST(Process, NamesTheSignalThatEndedIt) {
 }
 
 TEST(Process, HasNoKeyboardToWaitFor) { EXPECT_EQ(shell("read line || echo end").output, "end\n"); }
+
+TEST(Process, DoesNotGetAFileThatAnotherThreadIsWriting) {
+  const TemporaryFolder folder;
+  std::array<std::ofstream, 3> streams;  // the first two may get the numbers 3 and 4, which the child has anyway
+  for (std::ofstream& stream : streams) stream.open(folder.path() / "marks.json");
+  const std::string open_files = shell("ls -l /proc/$$/fd").output;
+  EXPECT_PRED2(contains, open_files, "/dev/null");
+  EXPECT_FALSE(contains(open_files, "marks.json")) << open_files;
+}
 
 TEST(Process, IsStoppedAtItsTimeLimit) { EXPECT_EQ(shell("sleep 100", {.seconds = 0.1}).ending, Ending::timeout); }
 
