@@ -74,7 +74,7 @@ int main() {
   constexpr int n = 10'000, threshold = 9'000;
   std::vector<int> values(n);
   for (int i = 0; i < n; ++i) values[i] = i * 7919 % n;  // each number below n occurs once
-  const labkit::DeviceArray<int> device_values(values), device_kept(n);
+  const labkit::DeviceArray<int> device_values(values), device_kept(std::vector<int>(n, 0));
 
   const int count = compact(device_values.data(), n, threshold, device_kept.data());
 
