@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "protocol/card.hpp"
 #include "support/text.hpp"
@@ -30,9 +31,10 @@ std::map<std::string, Stint> stints_of(const SimulatedCall& call, const Card& ca
     // A copy over the bus is no faster on the whole card.
     const bool over_bus = contains(operation.direction, "host");
     const std::uint64_t blocks = operation.type == "launch" ? operation.blocks() : over_bus ? 1 : UINT64_MAX;
-    const bool ramps = operation.type == "launch" && blocks > 1;
-    const double overhead_us =
-        over_bus ? card.timing.copy_us : card.timing.launch_us + (ramps ? card.timing.ramp_us : 0);
+    double overhead_us = over_bus ? card.timing.copy_us : card.timing.launch_us;
+    for (const Kernel& kernel : call.report.kernels) {
+      if (kernel.name == operation.kernel && kernel.profile) overhead_us = kernel.profile->overhead_us;
+    }
     const double working_us = std::max(0.0, operation.end_us - operation.start_us - overhead_us);
     stint.overhead_us += overhead_us;
     stint.most_blocks = std::max(stint.most_blocks, blocks);
@@ -100,7 +102,7 @@ Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& 
     if (!uses_whole_card) device.multiprocessors = slices * slice.sms, device.slice = slices * slice.memory_of;
     return simulate_call(toolchain, challenge, program, answer, size, device);
   };
-  // One after the other. From two threads, some runs fail.
+  std::future<SimulatedCall> second = std::async(std::launch::async, simulate, challenge.predicted, large_slice);
   const SimulatedCall small = simulate(challenge.counted, small_slice);
   if (small.fault) return {small.fault};
   Counted counted{.task = challenge.task.id(), .shape = challenge.describe(challenge.counted)};
@@ -109,7 +111,7 @@ Forecast predict_answer(const toolchain::Toolchain& toolchain, const Challenge& 
     counted.counts += kernel.counts;
   }
 
-  const SimulatedCall large = simulate(challenge.predicted, large_slice);
+  const SimulatedCall large = second.get();
   if (large.fault) return {large.fault};
   const double ms =
       (uses_whole_card ? linear_us(small, large, challenge.slice.rounds) : scaled_us(small, large, whole, slice)) /

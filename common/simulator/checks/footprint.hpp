@@ -50,6 +50,9 @@ struct RegionUse {
   Ranges writes;
   Ranges atomics;
 
+  void normalise() {
+    for (Ranges* ranges : {&reads, &writes, &atomics}) ranges->normalise();
+  }
   bool operator==(const RegionUse&) const = default;
 };
 

@@ -137,6 +137,7 @@ struct Function {
   std::vector<std::uint32_t> shared_variables;  ///< by region number
   bool synchronises = false;                    ///< has a barrier or a warp collective, or calls something that may
   bool has_async_reads = false;                 ///< of shared memory, by bulk copies or wgmma
+  bool has_grid_dependency = false;             ///< waits for the previous kernel, or lets the next one start
 
   /// How much of a register's row each lane has: 4 or 8 bytes, or 0 for a predicate's one bit.
   unsigned cell_bytes(Slot slot) const { return cell_bytes_by_row[slot / sizeof(Row<std::uint32_t>)]; }

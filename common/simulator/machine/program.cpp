@@ -119,6 +119,7 @@ void Program::survey(Kernel& kernel) {
     pending.pop_back();
     numbers.insert(current->shared_variables.begin(), current->shared_variables.end());
     kernel.has_async_reads |= current->has_async_reads;
+    kernel.has_grid_dependency |= current->has_grid_dependency;
     for (const Call& call : current->calls) {
       const Function* callee = function(call.callee);
       if (callee != nullptr && reached.insert(callee).second) pending.push_back(callee);

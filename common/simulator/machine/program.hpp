@@ -25,6 +25,7 @@ struct Kernel {
   std::uint32_t static_shared_bytes = 0;
   bool in_library = false;
   bool has_async_reads = false;
+  bool has_grid_dependency = false;
   std::set<std::uint32_t> shared_variables{};  ///< by region number
 };
 

@@ -235,8 +235,7 @@ void launch(Call& call, const void* stub, const Configuration& configuration, vo
   ++record.launches;
   timing::Model& model = call.device().model;
   const bool may_overlap =
-      simulator.timeline.has_several_streams() ||
-      (!kernel.in_library && kernel.entry.definition->body.find("griddepcontrol") != std::string_view::npos);
+      simulator.timeline.has_several_streams() || (!kernel.in_library && kernel.has_grid_dependency);
   checks::LaunchRequest request{kernel, unoptimised, shape, parameters, limits, may_overlap};
   if (simulator.settings.samples) request.samples = &record.samples;
   if (simulator.provenance.is_following()) request.provenance = &simulator.provenance;

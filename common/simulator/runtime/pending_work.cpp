@@ -83,9 +83,7 @@ std::optional<Finding> PendingWork::check(const Work& work, const VectorClock& b
 }
 
 std::optional<Finding> PendingWork::add(Work work, const VectorClock& before) {
-  for (auto& [base, use] : work.footprint) {
-    for (checks::Ranges* ranges : {&use.reads, &use.writes, &use.atomics}) ranges->normalise();
-  }
+  for (auto& [base, use] : work.footprint) use.normalise();
   std::optional<Finding> finding = check(work, before);
   // Whatever waits for the new work has waited for its twin too.
   std::erase_if(pending_,
@@ -102,7 +100,7 @@ std::optional<Finding> PendingWork::check_early_start(Work early, const Stream& 
   for (auto& [base, use] : early.footprint) {
     const auto other = earlier->footprint.find(base);
     if (other == earlier->footprint.end()) continue;
-    for (checks::Ranges* ranges : {&use.reads, &use.writes, &use.atomics}) ranges->normalise();
+    use.normalise();
     // What the earlier kernel only reads, it may have read before it let this one start.
     if (!overwrites(other->second, use)) continue;
     return Finding{

@@ -135,6 +135,7 @@ void decode_access(Decoder& d, bool loads) {
 }
 
 void decode_grid_dependency(Decoder& d) {
+  d.function().has_grid_dependency = true;
   if (!d.take("wait")) return decode_hint(d);
   d.emit([](Warp& warp, const Instruction&, LaneMask) { warp.launch().tell(&Observer::on_grid_wait, warp); });
 }
