@@ -19,6 +19,7 @@ constexpr std::uint64_t kMostWaves = 8;
 constexpr std::uint64_t kFewWaves = 3;
 constexpr std::size_t kMostL2UsesKept = 16 << 20;
 constexpr double kWorkOfAnEmptyBlock = 16;
+constexpr std::uint64_t kFarShorter = 8;
 /// Neighbouring lines that share one atomic unit.
 constexpr unsigned kLinesInASlice = 4;
 
@@ -96,12 +97,23 @@ void Recorder::on_block_end(const machine::Block& block) {
   totals_.most_work_of_an_sm = std::max(totals_.most_work_of_an_sm, sms_.give(work) + work);
   totals_.last_start = places_.give(work);
   totals_.last_end = std::max(totals_.last_end, totals_.last_start + work);
-  if (slot.trace == nullptr) return;
+  if (slot.trace == nullptr || passes_over(*slot.trace, longest)) return;
   slot.trace->work = kWorkOfAnEmptyBlock;
   for (const WarpTrace& warp : slot.trace->warps) slot.trace->work += static_cast<double>(warp.steps);
   slot.trace->longest_warp = longest;
   longest_traced_warp_ = std::max(longest_traced_warp_, longest);
   if (slot.candidate) keep_outlier(std::move(*slot.candidate));
+}
+
+bool Recorder::passes_over(const BlockTrace& block, std::uint64_t longest_warp) {
+  const auto uses_memory = [](const WarpTrace& warp) { return !warp.requests.empty(); };
+  if (has_few_waves() || &block != &sample_.back()) return false;
+  const bool is_idle =
+      kFarShorter * longest_warp < longest_traced_warp_ && std::ranges::none_of(block.warps, uses_memory);
+  // If working blocks are rarer than this, they do not fill an SM.
+  passed_over_ = is_idle && passed_over_ < share_ / resident_ ? passed_over_ + 1 : 0;
+  if (passed_over_ > 0) sample_.pop_back();
+  return passed_over_ > 0;
 }
 
 void Recorder::keep_outlier(BlockTrace block) {

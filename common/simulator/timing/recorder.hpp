@@ -122,6 +122,8 @@ class Recorder : public machine::Observer {
   L2Answer ask_l2(L2Use use);
   void note_flag(const machine::Access& access);
   Exchange note_poll(const machine::Access& access);
+  /// Takes a block that returned at once out of the sample. The next one gets its place, as it does on an SM.
+  bool passes_over(const BlockTrace& block, std::uint64_t longest_warp);
   void keep_outlier(BlockTrace block);
   void count_atomic(const machine::Access& access, const Op& op);
 
@@ -136,6 +138,7 @@ class Recorder : public machine::Observer {
   std::uint64_t wanted_;
   std::uint64_t most_steps_of_a_warp_;
   std::uint64_t begun_ = 0;
+  std::uint64_t passed_over_ = 0;  ///< in a row
   std::uint64_t recorded_steps_ = 0;
   std::uint64_t steps_at_turn_ = 0;
   unsigned running_ = 0;

@@ -68,7 +68,7 @@ add_cuda_program(repeats/loops SOURCES "${here}/repeats/loops.cu" DEBUG_PTX LIST
 add_custom_target(mistake_programs DEPENDS ${mistake_files})
 
 file(RELATIVE_PATH root_from_program "${PROJECT_BINARY_DIR}/timing" "${PROJECT_SOURCE_DIR}")
-foreach(name IN ITEMS memory compute overlap)
+foreach(name IN ITEMS memory compute idle overlap)
   add_cuda_program(timing/${name} SOURCES "${here}/timing/${name}.cu" DEPENDS timing/stopwatch.cuh LIST timing_files)
 endforeach()
 foreach(name IN ITEMS tensor waiting)
