@@ -173,6 +173,9 @@ tasks:
       - >-
         void fast_generate(gpt2::Config config, const __half* device_weights, int* device_tokens, int prompt_length,
         int count, float* device_logits, void* device_workspace)
+      - >-
+        void fast_generate_after_another_text(gpt2::Config config, const __half* device_weights, int* device_tokens,
+        int prompt_length, int count, float* device_logits, void* device_workspace)
     points: {ordinary: 4, edge: 4, clean: 2}
     hints:
       - >-

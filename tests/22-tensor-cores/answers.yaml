@@ -318,6 +318,7 @@ tasks:
       - {name: rung-4, file: ../../solutions/22-tensor-cores/fast-half-matmul/4-wgmma.cu}
       - {name: rung-5, file: ../../solutions/22-tensor-cores/fast-half-matmul/5-producer-warp.cu}
       - {name: rung-6, file: ../../solutions/22-tensor-cores/fast-half-matmul/6-tma-stores.cu}
+      - {name: older-cards, edits: [{replace: "hopper::is_compiled(wgmma_kernel<256>)", with: "false"}]}
       - name: clusters-that-share-b
         edits:
           - {replace: "down((m + tile_rows - 1) / tile_rows)", with: "down((m + 255) / 256 * 2)"}

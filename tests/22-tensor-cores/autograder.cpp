@@ -187,24 +187,14 @@ void expect_product(const Product& product, const Numbers& c, const Factors& fac
   expect_near(c, expected, tolerance);
 }
 
-/// An array of halves on the device, which messages show as numbers.
-Array<std::uint16_t> halves(Role role, Shape shape, const std::vector<float>& values = {}) {
-  std::vector<std::uint16_t> bits(values.size());
-  std::ranges::transform(values, bits.begin(), [](float value) { return __half_raw(__float2half(value)).x; });
-  const ElementType type = {sizeof(half), false, [](const std::byte* bytes) -> long double {
-                              __half_raw raw;
-                              std::memcpy(&raw.x, bytes, sizeof(raw.x));
-                              return __half2float(raw);
-                            }};
-  return Array<std::uint16_t>(make_buffer(Memory::device, role, shape, type, bits.data(), shape.size()));
-}
+std::vector<half> halves(const std::vector<float>& values) { return {values.begin(), values.end()}; }
 
 /// Calls the function. Its c is the second part of the result.
 std::pair<Run, Pointer> multiply(const Product& product, const Factors& factors, const Setup& setup = {}) {
   const auto [m, n, k] = factors.sizes;
-  const auto a = halves(Role::input, {m, k}, factors.a), b = halves(Role::input, {n, k}, factors.b);
-  const Pointer c =
-      product.gives_halves ? halves(Role::output, {m, n}).from(0) : output<float>(Memory::device, {m, n}).from(0);
+  const auto a = input(Memory::device, halves(factors.a), {m, k}), b = input(Memory::device, halves(factors.b), {n, k});
+  const Pointer c = product.gives_halves ? output<half>(Memory::device, {m, n}).from(0)
+                                         : output<float>(Memory::device, {m, n}).from(0);
   if (product.is_one_tile) return {call(setup, product.function, a, b, c, k), c};
   return {call(setup, product.function, a, b, c, m, n, k), c};
 }
@@ -418,13 +408,11 @@ EDGE(FastHalfMatmul, MatricesThatStartAtAnyHalf) {
     values.insert(values.begin(), skipped, 0);
     return values;
   };
-  const auto array = [&](Role role, int skipped, const std::vector<float>& values) {
-    return halves(role, skipped + values.size(), after(skipped, values));
-  };
   const std::vector<double> product = sums(factors, 0, sizes.k);
   for (const auto [skip_a, skip_b, skip_c] : {std::array{1, 0, 0}, {0, 4, 0}, {0, 0, 3}, {8, 8, 8}}) {
-    const auto a = array(Role::input, skip_a, factors.a), b = array(Role::input, skip_b, factors.b);
-    const auto c = array(Role::in_out, skip_c, std::vector(product.size(), 0.5f));
+    const auto a = input(Memory::device, halves(after(skip_a, factors.a)));
+    const auto b = input(Memory::device, halves(after(skip_b, factors.b)));
+    const auto c = in_out(Memory::device, halves(after(skip_c, std::vector(product.size(), 0.5f))));
     call(fast.function, a.from(skip_a), b.from(skip_b), c.from(skip_c), sizes.m, sizes.n, sizes.k);
     expect_equal(c, after(skip_c, {product.begin(), product.end()}));
   }

@@ -230,11 +230,35 @@ tasks:
       - name: stores-rows-past-the-end
         edits: [{replace: "if (query >= n) continue;", with: ""}]
         diagnosis: out-of-bounds
+      - name: totals-of-the-four-lanes-not-added
+        file: ../../solutions/23-attention/fast-attention/2-mma.cu
+        edits: [{replace: "total[row] += __shfl_xor_sync(0xffffffff, total[row], reach);", with: "{}"}]
+        diagnosis: wrong-total
+      - name: matrices-of-v-paired-as-those-of-k
+        file: ../../solutions/23-attention/fast-attention/2-mma.cu
+        edits:
+          - {replace: "values[0], values[1]);", with: "values[0], values[2]);"}
+          - {replace: "values[2], values[3]);", with: "values[1], values[3]);"}
+        diagnosis: wrong-columns
+      - name: rows-of-v-in-the-wrong-order
+        file: ../../solutions/23-attention/fast-attention/2-mma.cu
+        edits: [{replace: "v_tile[16 * j + lane % 16]", with: "v_tile[16 * j + (lane + 8) % 16]"}]
+        diagnosis: wrong-keys
+      - name: halves-of-a-key-swapped
+        file: ../../solutions/23-attention/fast-attention/2-mma.cu
+        edits: [{replace: "keys[0], keys[1]);", with: "keys[1], keys[0]);"}]
+        diagnosis: wrong-scores
+      - name: the-maximum-can-fall
+        file: ../../solutions/23-attention/fast-attention/3-lean-softmax.cu
+        edits: [{replace: "fmaxf(top[row], own_maximum(row))", with: "fmaxf(-1e30f, own_maximum(row))"}]
+        diagnosis: overflow
+        says: never let it fall
     right:
       - {name: rung-1, file: ../../solutions/23-attention/fast-attention/1-cuda-cores.cu}
       - {name: rung-2, file: ../../solutions/23-attention/fast-attention/2-mma.cu}
       - {name: rung-3, file: ../../solutions/23-attention/fast-attention/3-lean-softmax.cu}
       - {name: rung-4, file: ../../solutions/23-attention/fast-attention/4-wgmma.cu}
+      - {name: older-cards, edits: [{replace: "hopper::is_compiled(sm90::wgmma_kernel)", with: "false"}]}
     harmless:
       - {line: "j <= keys / 8", reason: &register-overrun "The extra turn would index past an array in registers, so the compiler leaves it out."}
       - {line: "i <= 4", reason: *register-overrun}
@@ -352,7 +376,10 @@ tasks:
         diagnosis: missing-sync
       - name: messages-of-an-earlier-call
         edits: [{replace: "CUDA_CHECK(cudaMemsetAsync(device_workspace, 0, Workspace::message_bytes(config)));", with: ""}]
-        diagnosis: wrong-answer
+        diagnosis: second-call
+      - name: messages-cleared-in-the-first-call-only
+        edits: [{replace: "CUDA_CHECK(cudaMemsetAsync(", with: "static int calls = 0;\n  if (calls++ == 0) CUDA_CHECK(cudaMemsetAsync("}]
+        diagnosis: second-call
       - name: no-tags
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(1)"}]
         diagnosis: wrong-answer
@@ -377,5 +404,3 @@ tasks:
       - {line: "lane() <= 4", reason: Lane 4 sends the same value to the same place as lane 0.}
     unfit:
       - {kind: a stride that skips elements, line: "head += gridDim.x", reason: The card has more blocks than there are heads.}
-      - kind: set in the first call only
-        reason: A real mistake that keeps its marks. Every call of this solution is too long to be repeated in one process.

@@ -1,17 +1,7 @@
-#include <cuda_fp16.h>
+#include "gpt2_checks.hpp"
 
-#include <deque>
-
-#include "gpt2_reference.hpp"
-#include "grader/harness/challenge.hpp"
-
-namespace cudalab {
+namespace cudalab::gpt2_tests {
 namespace {
-
-using gpt2::Config;
-using reference::Flaw;
-using reference::Model;
-using reference::Vector;
 
 constexpr Tolerance of_a_step = {.absolute = 1e-4, .relative = 1e-4};
 constexpr Tolerance of_the_model = {.absolute = 2e-3};
@@ -19,83 +9,6 @@ constexpr Tolerance of_the_model = {.absolute = 2e-3};
 Vector widened(const std::vector<float>& values) { return {values.begin(), values.end()}; }
 std::vector<float> narrowed(const Vector& values) { return {values.begin(), values.end()}; }
 Array<float> given(const std::vector<float>& values) { return input(Memory::device, values); }
-
-/// Weights that keep every vector at about the same scale, so that each step shows in the logits. These have a
-/// standard deviation of about 1.
-std::vector<float> random_weights(Config config) {
-  std::vector<float> all = random_floats(config.weights());
-  for (float& weight : all) weight *= std::sqrt(3.0f / config.width);
-  const gpt2::Weights<float> weights(config, all.data());
-  const auto part = [&](const float* first, int size) { return std::span(all).subspan(first - all.data(), size); };
-  const auto draw_gain = [&](gpt2::Norm<float> norm) {
-    std::ranges::copy(random_floats(config.width, 0.5f, 1.5f), part(norm.gain, config.width).begin());
-  };
-  for (int index = 0; index < config.layers; ++index) {
-    const gpt2::Layer<float> layer = weights.layer(index);
-    draw_gain(layer.attention_norm);
-    draw_gain(layer.mlp_norm);
-    for (float& weight : part(layer.down.matrix, 4 * config.width * config.width)) weight /= 2;
-  }
-  draw_gain(weights.final_norm());
-  return all;
-}
-
-std::string describe(Config config) {
-  return fmt::format("with config = {{{}, {}, {}, {}}}", config.layers, config.width, config.vocabulary,
-                     config.context);
-}
-
-struct Mistake {
-  Flaw flaw;
-  const char* kind;
-  const char* explanation;
-};
-
-constexpr Mistake attention_mistakes[] = {
-    {Flaw::no_scale, "no-scale", "The scores were not scaled. Divide each by sqrt(head_size), which is 8."},
-    {Flaw::scale_by_width, "wrong-scale", "The scores were divided by sqrt(width). Divide them by sqrt(head_size)."},
-    {Flaw::own_position_left_out, "own-position-left-out",
-     "The token does not attend to itself. Use the positions from 0 up to and including `position`."},
-    {Flaw::old_row_used, "stale-cache",
-     "The cache is stale: attention used the old contents of row `position`. Store the new key and value there first."},
-    {Flaw::only_own_position, "cache-not-used",
-     "The token attends only to itself. It must also use the keys and values of all earlier positions."},
-    {Flaw::one_head, "one-head", "All heads used the same scores. Each head has its own, from its own 64 elements."},
-};
-
-constexpr Mistake model_mistakes[] = {
-    {Flaw::no_position_embedding, "no-position", "The position embedding was not added to the token embedding."},
-    {Flaw::position_zero_embedded, "wrong-position",
-     "Every token got row 0 of the position embedding. Use the row of the token's own position."},
-    {Flaw::one_cache_for_all_layers, "shared-cache",
-     "Every layer used the keys and values of layer 0. Each layer has its own part of the cache."},
-    {Flaw::no_attention_residual, "missing-residual",
-     "The residual connection around attention is missing. The result of `projection` must be added to x."},
-    {Flaw::no_mlp_residual, "missing-residual",
-     "The residual connection around the MLP is missing. The result of `down` must be added to x."},
-    {Flaw::no_residuals, "missing-residual",
-     "Both residual connections are missing. The results of `projection` and `down` must be added to x."},
-    {Flaw::x_normalized_in_place, "normalized-in-place",
-     "The layer norms overwrote x. The residual connections need the old x, so write each layer norm's result to "
-     "another array."},
-    {Flaw::same_norm_twice, "wrong-norm", "The layer norm before the MLP used attention_norm. It must use mlp_norm."},
-    {Flaw::no_gelu, "no-gelu", "GELU was not applied to the result of `up`."},
-    {Flaw::no_final_norm, "no-final-norm", "The last layer norm is missing. Apply final_norm() to x before output()."},
-    {Flaw::first_layer_each_time, "same-layer", "Every layer used the weights of layer 0."},
-};
-
-/// Suspects, and the values that they point to.
-struct Suspects {
-  std::deque<Vector> values;
-  std::vector<Suspect> list;
-
-  template <class ValuesWith>
-  void add(std::span<const Mistake> mistakes, ValuesWith values_with) {
-    for (const Mistake& mistake : mistakes) {
-      list.push_back({mistake.kind, values.emplace_back(values_with(mistake.flaw)), mistake.explanation});
-    }
-  }
-};
 
 void expect_own_work(const Run& run, const DeviceWork& least = {}) {
   expect_computed_on_device(run, least);
@@ -251,31 +164,6 @@ void runs_forward(Config config, int position) {
                         .bytes_written = config.vocabulary * sizeof(float)});
 }
 
-/// The index of the first new token whose logit is more than `margin` below the highest, or their number.
-std::size_t first_poor_choice(const std::vector<Vector>& logits, const std::vector<int>& tokens, double margin) {
-  std::size_t i = 0;
-  while (i < tokens.size() && logits[i][tokens[i]] >= std::ranges::max(logits[i]) - margin) ++i;
-  return i;
-}
-
-void expect_in_vocabulary(const std::vector<int>& tokens, Config config) {
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    expect(tokens[i] >= 0 && tokens[i] < config.vocabulary, "unknown-token",
-           fmt::format("new token {} is {}, but the tokens go from 0 to {}", i, tokens[i], config.vocabulary - 1));
-  }
-}
-
-void expect_best_choices(const std::vector<Vector>& logits, const std::vector<int>& tokens, double margin,
-                         const std::string& explanation) {
-  const std::size_t i = first_poor_choice(logits, tokens, margin);
-  if (i == tokens.size()) return;
-  const auto best = std::ranges::max_element(logits[i]);
-  fail({.kind = "wrong-token",
-        .message = fmt::format("new token {} is {}, whose logit is {:.3f}, but token {} has the logit {:.3f}", i,
-                               tokens[i], logits[i][tokens[i]], best - logits[i].begin(), *best),
-        .explanation = explanation});
-}
-
 Run generates(Config config, int prompt_length, int count) {
   const std::vector<float> weights = random_weights(config);
   const std::vector<int> prompt = random_ints(prompt_length, 0, config.vocabulary - 1);
@@ -320,9 +208,6 @@ Run generates(Config config, int prompt_length, int count) {
       "Check which token and which position each call of forward gets, and that all calls use the same cache.");
   return run;
 }
-
-constexpr Config tiny = {.layers = 2, .width = 128, .vocabulary = 101, .context = 12};
-constexpr Config narrow = {.layers = 2, .width = 64, .vocabulary = 301, .context = 16};
 
 ORDINARY(Gpt2, Embed) { embeds(128, 3, 2); }
 ORDINARY(Gpt2, LayerNorm) { normalizes(random_floats(128, -1, 3)); }
@@ -406,108 +291,5 @@ LARGE(Gpt2, TheRealSizes) {
   generates({.layers = 2, .width = 768, .vocabulary = 5003, .context = 64}, 5, 11);
 }
 
-// The challenge is one function, so its messages rest on the logits of the chosen tokens.
-
-constexpr double logit_tolerance = 0.03;
-
-Array<std::uint8_t> workspace_of(Config config, Contents contents) {
-  const auto bytes = call({.about = describe(config)}, "fast_generate_workspace", config).returned<std::size_t>();
-  const std::size_t most = std::size_t{8} * config.layers * config.context * config.width + (1 << 24);
-  expect(bytes <= most, "workspace-too-large", fmt::format("it asks for {} bytes, where the limit is {}", bytes, most),
-         "The limit is enough for a KV cache in floats, and 16 MiB more.");
-  return contents == Contents::unwritten ? output<std::uint8_t>(Memory::device, bytes)
-                                         : in_out(Memory::device, random_bytes(bytes));
-}
-
-void generates_fast(Config config, std::vector<float> weights, int prompt_length, int count,
-                    const Array<std::uint8_t>& workspace) {
-  std::vector<std::uint16_t> halves;
-  for (float& weight : weights) {
-    const __half rounded = __float2half(weight);
-    halves.push_back(__half_raw(rounded).x);
-    weight = __half2float(rounded);
-  }
-  std::vector<int> before = random_ints(prompt_length, 0, config.vocabulary - 1);
-  before.resize(prompt_length + count, -1);
-  const auto text = in_out(Memory::device, before);
-  const auto best_logits = output<float>(Memory::device, count);
-  const Run run = call({.about = describe(config), .budget = 400'000'000, .seconds = 60}, "fast_generate", config,
-                       input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
-
-  expect(std::equal(before.begin(), before.begin() + prompt_length, text.data()), "prompt-changed",
-         "changed the prompt in `device_tokens`", "The new tokens start at index prompt_length.");
-  if (count == 0) return;
-  const std::vector<int> tokens(text.data() + prompt_length, text.data() + text.size());
-  expect(std::ranges::count(tokens, -1) < count, "never-written", "wrote no token after the prompt in `device_tokens`");
-  expect_in_vocabulary(tokens, config);
-
-  const auto of_chosen = [&](const std::vector<Vector>& logits) {
-    Vector chosen;
-    for (int i = 0; i < count; ++i) chosen.push_back(logits[i][tokens[i]]);
-    return chosen;
-  };
-  const auto logits_with = [&](Flaw flaw) {
-    return Model{config, weights, flaw}.logits_along(text.values(), prompt_length);
-  };
-  const std::vector<Vector> logits = logits_with(Flaw::none);
-  const Vector expected = of_chosen(logits);
-  const Tolerance tolerance = {.absolute = logit_tolerance};
-  Suspects suspects;
-  if (count >= 4 && !matches(best_logits, expected, tolerance)) {  // fewer could match a mistake by chance
-    const auto chosen_with = [&](Flaw flaw) { return of_chosen(logits_with(flaw)); };
-    suspects.add(attention_mistakes, chosen_with);
-    suspects.add(model_mistakes, chosen_with);
-  }
-  suspects.list.push_back({"wrong-answer", best_logits,
-                           "These are not the logits of the tokens that you chose. If you keep the best logit with "
-                           "atomicMax, reset it for every position, also in the prompt. Otherwise, compare the vectors "
-                           "after each step with those of your gpt2.cu."});
-  expect_near(best_logits, expected, tolerance, suspects.list);
-  expect_best_choices(logits, tokens, 2 * logit_tolerance,
-                      "The logit of your token is right, but it is not the highest. Check that every token of the "
-                      "vocabulary is compared, and that the comparison is right for negative logits.");
-  expect_computed_on_device(
-      run, {.bytes_read = config.layers * config.weights_in_layer() * sizeof(__half), .bytes_written = sizeof(float)});
-  expect_no_library(run);
-}
-
-void generates_fast(Config config, int prompt_length, int count, Contents contents = Contents::unwritten) {
-  generates_fast(config, random_weights(config), prompt_length, count, workspace_of(config, contents));
-}
-
-ORDINARY(FastGeneration, TwoLayersAndTwoHeads) { generates_fast(tiny, 2, 6); }
-
-EDGE(FastGeneration, AWorkspaceThatAnEarlierCallHasUsed) {
-  constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 3};
-  const auto workspace = workspace_of(config, Contents::leftovers);
-  generates_fast(config, random_weights(config), 1, 1, workspace);
-  generates_fast(config, random_weights(config), 1, 2, in_out(Memory::device, workspace.values()));
-}
-
-EDGE(FastGeneration, NoNewTokens) { generates_fast(narrow, 3, 0); }
-EDGE(FastGeneration, OneTokenInTheVocabulary) { generates_fast({1, 64, 1, 2}, 1, 1, Contents::leftovers); }
-
-EDGE(FastGeneration, OnlyNegativeLogits) {
-  constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 1100, .context = 5};
-  std::vector<float> all = random_weights(config);
-  const gpt2::Weights<float> weights(config, all.data());
-  // One element of the last vector is always 8, and every token multiplies it by -1.
-  all[weights.final_norm().gain - all.data()] = 0;
-  all[weights.final_norm().bias - all.data()] = 8;
-  for (int token = 0; token < config.vocabulary; ++token)
-    all[weights.token_embedding() - all.data() + token * config.width] = -1;
-  generates_fast(config, all, 1, 4, workspace_of(config, Contents::leftovers));
-}
-
-EDGE(FastGeneration, TheLastTokensOfTheVocabularyCanWin) { generates_fast({1, 64, 3, 9}, 1, 8); }
-EDGE(FastGeneration, TheWidestModel) { generates_fast({1, 768, 7, 3}, 1, 2); }
-EDGE(FastGeneration, ALongText) { generates_fast({1, 64, 30, 140}, 134, 6, Contents::leftovers); }
-
-LARGE(FastGeneration, TheLargestSizes) {
-  generates_fast({12, 64, 65'536, 1024}, 1000, 24);
-  generates_fast({2, 320, 1001, 300}, 1, 299, Contents::leftovers);
-  generates_fast({3, 768, 5003, 32}, 5, 11);
-}
-
 }  // namespace
-}  // namespace cudalab
+}  // namespace cudalab::gpt2_tests

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <memory>
@@ -31,14 +33,18 @@ struct ElementType {
   long double (*read)(const std::byte*) = nullptr;
 };
 
+/// This includes half and bfloat16.
+template <class T>
+constexpr bool is_number_v = std::is_convertible_v<T, float> && !std::is_enum_v<T>;
+
 template <class T>
 ElementType element_type() {
   static_assert(std::is_trivially_copyable_v<T>, "only trivially copyable values reach the student's code");
-  if constexpr (std::is_arithmetic_v<T>) {
-    return {sizeof(T), std::is_integral_v<T>, [](const std::byte* bytes) {
-              T value;
-              std::memcpy(&value, bytes, sizeof(T));
-              return static_cast<long double>(value);
+  if constexpr (is_number_v<T>) {
+    return {sizeof(T), std::is_integral_v<T>, [](const std::byte* bytes) -> long double {
+              std::array<std::byte, sizeof(T)> copy{};
+              std::memcpy(copy.data(), bytes, sizeof(T));
+              return static_cast<std::conditional_t<std::is_class_v<T>, float, T>>(std::bit_cast<T>(copy));
             }};
   } else {
     return {sizeof(T), false, nullptr};

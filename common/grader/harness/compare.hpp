@@ -13,12 +13,12 @@ namespace cudalab::inline harness {
 struct Numbers {
   template <class T>
   Numbers(const std::vector<T>& values) : Numbers(values.data(), values.size(), element_type<T>()) {
-    static_assert(std::is_arithmetic_v<T>, "compare structures through fields<>()");
+    static_assert(is_number_v<T>, "compare structures through fields<>()");
   }
 
   template <class T>
   Numbers(const Array<T>& array) : Numbers(*array.buffer()) {
-    static_assert(std::is_arithmetic_v<T>, "compare structures through fields<>()");
+    static_assert(is_number_v<T>, "compare structures through fields<>()");
   }
 
   explicit Numbers(const Buffer& buffer);
