@@ -304,6 +304,23 @@ tasks:
       - name: long-rows-are-cut-off
         edits: [{replace: "{2048, launch_in_registers<256, 8>}", with: "{1 << 20, launch_in_registers<256, 4>}"}]
         diagnosis: row-unfinished
+      - name: own-maximum-starts-at-minus-infinity
+        edits: [{replace: "fmaxf(edge_, -FLT_MAX);", with: "edge_;"}]
+        diagnosis: thread-maximum
+      - name: results-keep-the-own-maximum
+        edits: [{replace: "__expf(own_.maximum - row.maximum) / row.sum", with: "1.0f / row.sum"}]
+        diagnosis: results-not-rescaled
+      - name: spare-lanes-merge-a-maximum-of-zero
+        edits:
+          - replace: "merge_lanes<warps>(of_warp[threadIdx.x % warps])"
+            with: "merge_lanes<32>(threadIdx.x % 32 < warps ? of_warp[threadIdx.x % 32] : Partial{})"
+        diagnosis: exp-underflows
+      - name: maximum-of-long-rows-starts-at-zero
+        edits: [{replace: "Partial own = {-FLT_MAX, 0.0f};", with: "Partial own = {};"}]
+        diagnosis: exp-underflows
+      - name: long-rows-divide-by-zero
+        edits: [{replace: "row.sum == 0.0f ?", with: "cache == Cache::normal && row.sum == 0.0f ?"}]
+        diagnosis: masked-row
     right:
       - {name: rung-1, file: ../../solutions/21-neural-kernels/fast-softmax/1-three-passes.cu}
       - {name: rung-2, file: ../../solutions/21-neural-kernels/fast-softmax/2-two-passes.cu}

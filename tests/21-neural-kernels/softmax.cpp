@@ -23,6 +23,11 @@ const Cause masked_row{
     "masked-row",
     "Every value of this row is -INFINITY. Two steps can then give NaN: -INFINITY - (-INFINITY), and a division by "
     "the sum, which is 0. Start the maximum at -FLT_MAX, and store zeros if the sum is 0."};
+const Cause thread_maximum{
+    "thread-maximum",
+    "Check the maximum that each thread subtracts. It must start at -FLT_MAX: in a short row some threads have no "
+    "score, and -INFINITY - (-INFINITY) is NaN. It must also include all the thread's scores, with any single float "
+    "from the start or the end of the row."};
 
 std::vector<double> softmax_of(const Matrix& scores) {
   std::vector<double> result(scores.size());
@@ -66,8 +71,12 @@ class Softmax {
     peaks.at(3, 0) = -FLT_MAX;
     peaks.at(3, 700) = FLT_MAX;
     of(peaks, "one value of each row is far above the others", overflow);
-    Matrix low(3, 37, -1005, -1000);
-    low.fill_row(2, -FLT_MAX);
+    of_low_values(3, 37);
+  }
+
+  void of_low_values(int rows, int columns) const {
+    Matrix low(rows, columns, -1005, -1000);
+    low.fill_row(rows - 1, -FLT_MAX);
     of(low, "all values are -1000 or less", underflow);
   }
 
@@ -116,6 +125,17 @@ class Softmax {
     }
     expect(!in_proportion, "wrong-sum", message,
            fmt::format("Its values are in the right proportions, so they were divided by a wrong sum. {}", wrong_sum_));
+
+    // A thread's own maximum is at most the row's, so its results are too large, unless it holds the largest score.
+    const auto first = expected.begin() + start;
+    const std::size_t largest = std::max_element(first, first + columns) - expected.begin();
+    bool not_rescaled = std::abs(out[largest] - expected[largest]) <= 1e-4 * expected[largest];
+    for (std::size_t i = start; i < start + columns; ++i) {
+      not_rescaled = not_rescaled && out[i] >= (1 - 1e-4) * expected[i] && out[i] <= (1 + 1e-4) * expected[largest];
+    }
+    expect(!not_rescaled, "results-not-rescaled", message,
+           "The result for the largest score is right, but others are too large. If a thread subtracts its own "
+           "maximum, it must multiply its exponentials by exp(own_maximum - row_maximum) / row_sum.");
   }
 
   const char* function_;
@@ -183,12 +203,13 @@ const Softmax fast("fast_softmax",
                    "different maxima must be rescaled before they are added.");
 
 ORDINARY(FastSoftmax, WholeVectors) {
-  fast.of({2, 8, -2, 2});
+  fast.of({2, 8, -2, 2}, "", thread_maximum);
   expect_no_library(fast.of({3, 4096, -5, 5}));
 }
 // A fast answer chooses its kernel by the length of a row. With an odd length, four rows have all four alignments.
 EDGE(FastSoftmax, ShortRows) {
-  for (const int columns : {1, 3, 35, 69, 133, 512, 1021}) fast.of({19, columns, -5, 5});
+  for (const int columns : {1, 3}) fast.of({19, columns, -5, 5}, "", thread_maximum);
+  for (const int columns : {35, 69, 133, 512, 1021}) fast.of({19, columns, -5, 5});
   fast.of({0, 4});
 }
 EDGE(FastSoftmax, LargeValues) { fast.of_large_values(); }
@@ -198,7 +219,13 @@ EDGE(FastSoftmax, LongRows) {
   fast.of({2, 32'773, -5, 5});
   fast.of({1, 70'001, 995, 1005}, "values near 1000", overflow);
 }
-EDGE(FastSoftmax, MaskedValues) { fast.of_masked_values(4095); }
+// The kernels for short, medium and long rows can each have these mistakes.
+EDGE(FastSoftmax, LowValues) {
+  for (const int columns : {4095, 32'773}) fast.of_low_values(2, columns);
+}
+EDGE(FastSoftmax, MaskedValues) {
+  for (const int columns : {35, 4095, 32'773}) fast.of_masked_values(columns);
+}
 LARGE(FastSoftmax, ManyRowsAndLongRows) {
   fast.of_the_largest_shapes();
   fast.of({2000, 4096, 990, 1000}, "values near 1000", overflow);
