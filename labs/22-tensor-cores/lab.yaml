@@ -139,7 +139,10 @@ tasks:
         multiple of 8 and both addresses are multiples of 16. Otherwise load single halves. On an H100, go on to TMA and
         wgmma, and keep the first kernel for all other cases.
       - |-
-        The producer, for each step:  empty[stage].wait(step / stages - 1);  full[stage].arrive_and_expect(bytes);
-          then load_box for a and for b.
-        A consumer:  full[stage].wait(step / stages);  begin_products();  four times wgmma;  commit_products();
-          wait_for_products<1>();  then one lane of each warp arrives at `empty` of the previous step's stage.
+        In rung 5, one lane of the producer does this for each step:
+          empty[stage].wait(step / stages - 1);  full[stage].arrive_and_expect(bytes);
+          load_box for a and for b
+        A consumer does this for each step, and calls wait_for_sums(sums) after the last:
+          full[stage].wait(step / stages);
+          begin_products();  four times wgmma;  commit_products();  wait_for_products<1>();
+          if (step > 0 && lane == 0) empty[(step - 1) % stages].arrive();

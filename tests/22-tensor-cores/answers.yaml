@@ -295,6 +295,17 @@ tasks:
         edits: [{replace: "      hopper::fence_for_async();\n", with: ""}]
         diagnosis: race
         says: hopper::store_box
+      - name: every-lane-releases-the-stage
+        edits: [{replace: "if (threadIdx.x % 32 == 0) signals.empty", with: "signals.empty"}]
+        diagnosis: endless-loop
+      - name: column-before-row
+        edits:
+          - {replace: "a, corner.y, step * depth,", with: "a, step * depth, corner.y,"}
+          - {replace: "b, corner.x, step * depth,", with: "b, step * depth, corner.x,"}
+        diagnosis: box-corner-exchanged
+      - name: box-of-c-is-not-swizzled
+        edits: [{replace: "[(2 * i + lane / 16) ^ (lane % 8)]", with: "[2 * i + lane / 16]"}]
+        diagnosis: box-not-swizzled
       - name: any-address-is-aligned
         edits: [{replace: "has_aligned_rows(a, k) && has_aligned_rows(b, k) ?", with: "k % 8 == 0 ?"}]
         diagnosis: misaligned

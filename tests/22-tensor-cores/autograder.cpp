@@ -105,6 +105,11 @@ Place quarters_exchanged(int row, int column) { return {(row & ~8) | (column & 8
 Place still_swizzled(int row, int column) { return {row, column ^ (row % 8 * 8)}; }
 Place one_chunk_apart(int row, int column) { return {row, column / 64 * 64 + column % 64 / 16 * 8 + column % 16}; }
 
+template <int box_rows>
+Place box_corner_exchanged(int row, int column) {
+  return {column / 64 * 64 + row % box_rows, row / box_rows * box_rows + column % 64};
+}
+
 std::vector<float> rearranged(const std::vector<float>& matrix, int rows, int k, Layout layout) {
   std::vector<float> seen(matrix.size());
   for (int i = 0; i < rows * k; ++i) {
@@ -170,6 +175,17 @@ void expect_product(const Product& product, const Numbers& c, const Factors& fac
   suspect("swizzled-once", misread(still_swizzled, still_swizzled),
           "The chunks are swizzled when they are stored or when they are loaded, but not in both places. Use the same "
           "formula for the store to shared memory and for the address that you give to ldmatrix.");
+  if (product.gives_halves) {
+    for (const Layout of_b : {box_corner_exchanged<64>, box_corner_exchanged<128>, box_corner_exchanged<256>}) {
+      suspect("box-corner-exchanged", misread(box_corner_exchanged<128>, of_b),
+              "The row and the column of each box were exchanged. load_box takes the first row of a or b, and then "
+              "the first column, which is 64 times the step.");
+    }
+    const std::vector<float> unswizzled = rearranged({expected.begin(), expected.end()}, m, n, still_swizzled);
+    suspect("box-not-swizzled", {unswizzled.begin(), unswizzled.end()},
+            "All the sums are right, but the chunks of each row are in the wrong order. store_box reads a swizzled "
+            "box, so write each chunk at the position chunk ^ (row % 8).");
+  }
   for (const int step : {16, 32, 64}) {
     if (k <= step) continue;
     suspect("last-step-dropped", results(product, factors, 0, (k - 1) / step * step),
