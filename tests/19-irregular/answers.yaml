@@ -364,7 +364,14 @@ tasks:
         diagnosis: empty-row
       - name: carries-left-out
         edits: [{replace: "if (index < shares - 1) atomicAdd", with: "if (shares < 0) atomicAdd"}]
-        diagnosis: wrong-answer
+        diagnosis: carry-lost
+      - name: lane-31-left-out
+        file: ../../solutions/19-irregular/fast-spmv/3-equal-shares.cu
+        edits: [{replace: "lane == warp_size - 1 || ", with: ""}]
+        diagnosis: lane-31-left-out
+      - name: empty-rows-before-the-first-nonzero
+        edits: [{replace: "if (begin == 0) row = 0;", with: ""}]
+        diagnosis: empty-row
       - name: carries-added-without-an-atomic
         edits: [{replace: "atomicAdd(&y[carries[index].row], carries[index].sum);", with: "y[carries[index].row] += carries[index].sum;"}]
         diagnosis: race

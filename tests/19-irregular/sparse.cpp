@@ -67,6 +67,39 @@ std::vector<float> row_sums(const Structure& matrix, const std::vector<float>& p
   return sums;
 }
 
+/// Each row's sum without the nonzeros that `is_lost(k, end of the row)` picks.
+template <class IsLost>
+std::vector<float> sums_without(const Structure& matrix, std::vector<float> products, IsLost is_lost) {
+  for (int row = 0; row < matrix.n(); ++row) {
+    const int end = matrix.row_starts[row + 1];
+    for (int k = matrix.row_starts[row]; k < end; ++k) products[k] = is_lost(k, end) ? 0 : products[k];
+  }
+  return row_sums(matrix, products, [](int) { return true; });
+}
+
+/// Names the mistakes of an answer that divides the nonzeros among the warps.
+void explain_lost_sums(const Structure& matrix, const std::vector<float>& products, const Array<float>& y,
+                       const std::vector<float>& expected) {
+  const auto suspect = [&](const char* kind, const std::string& explanation, auto is_lost) {
+    const std::vector<float> sums = sums_without(matrix, products, is_lost);
+    if (matches(y, sums)) expect_equal(y, expected, {{kind, sums, explanation}});
+  };
+  const std::string lane_31 =
+      "The sum of lane 31 is missing. Lane 31 has no next lane, so __shfl_down_sync returns its own row. It must "
+      "always add its sum to y.";
+  suspect("lane-31-left-out", lane_31, [](int k, int end) { return (k / 32 + 1) * 32 <= end; });
+  // The same mistake, in an answer whose lanes past the last nonzero keep the last row.
+  suspect("lane-31-left-out", lane_31,
+          [&](int k, int end) { return (k / 32 + 1) * 32 <= end || end == matrix.nonzeros(); });
+  for (int size = 32; size <= 4096; size *= 2) {
+    suspect("carry-lost",
+            fmt::format("A row that continues past a multiple of {} nonzeros has lost its products before that place. "
+                        "The sum at the end of a step or a share must be added to its row too.",
+                        size),
+            [&](int k, int end) { return (k / size + 1) * size < end; });
+  }
+}
+
 /// Fails with the likely cause, if the wrong rows have something in common.
 void explain_wrong_rows(const Structure& matrix, const Array<float>& y, const std::vector<float>& expected) {
   std::vector<int> wrong;
@@ -141,6 +174,7 @@ Run multiplies(Product product, const Structure& matrix, Contents contents = Con
   if (!matches(y, expected)) {
     if (product == Product::warp) expect_enough_warps(y);
     explain_wrong_rows(matrix, y, expected);
+    if (product == Product::fast) explain_lost_sums(matrix, products, y, expected);
     std::vector<float> by_row = row_sums(matrix, numbers, [](int) { return true; });
     for (int row = 0; row < n; ++row) by_row[row] *= factors[row];
     const std::vector<float> one_lane = row_sums(matrix, products, [](int place) { return place % 32 == 0; });
