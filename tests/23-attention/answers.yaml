@@ -383,6 +383,15 @@ tasks:
       - name: no-tags
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(1)"}]
         diagnosis: wrong-answer
+        says: If you use tags
+      - name: tag-of-more-than-8-bits
+        edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(position + 1)"}]
+        diagnosis: endless-loop
+      - name: own-choice-in-place-of-the-prompt
+        edits:
+          - {replace: "if (is_new) {", with: "{"}
+          - {replace: "is_new ? token_of(best) : tokens[next]", with: "token_of(best)"}
+        diagnosis: prompt-ignored
     right:
       - {name: rung-1, file: ../../solutions/23-attention/fast-generation/1-launch-per-step.cu}
       - {name: rung-2, file: ../../solutions/23-attention/fast-generation/2-fused-kernels.cu}

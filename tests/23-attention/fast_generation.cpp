@@ -18,6 +18,13 @@ Array<std::uint8_t> workspace_of(Config config, Contents contents) {
                                          : in_out(Memory::device, random_bytes(bytes));
 }
 
+/// The text that an answer runs the model on, if it uses its own choice in place of the prompt's second token.
+std::vector<int> with_second_token_chosen(Model model, std::vector<int> text) {
+  const Vector logits = model.logits(text[0], 0);
+  text[1] = static_cast<int>(std::ranges::max_element(logits) - logits.begin());
+  return text;
+}
+
 void generates_fast(Config config, std::vector<float> weights, int prompt_length, int count, Contents contents,
                     const char* function = "fast_generate") {
   const auto workspace = workspace_of(config, contents);
@@ -28,8 +35,11 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
   before.resize(prompt_length + count, -1);
   const auto text = in_out(Memory::device, before);
   const auto best_logits = output<float>(Memory::device, count);
-  const Run run = call({.about = describe(config), .budget = 400'000'000, .seconds = 60}, function, config,
-                       input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
+  // With a block on every SM, each token needs millions of instructions, even for the smallest model.
+  const bool is_long = prompt_length + count > 100;
+  const Run run = call(
+      {.about = describe(config), .budget = is_long ? 1'600'000'000U : 400'000'000U, .seconds = is_long ? 180 : 60},
+      function, config, input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
 
   expect(std::equal(before.begin(), before.begin() + prompt_length, text.data()), "prompt-changed",
          "changed the prompt in `device_tokens`", "The new tokens start at index prompt_length.");
@@ -54,6 +64,13 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
     const auto chosen_with = [&](Flaw flaw) { return of_chosen(logits_with(flaw)); };
     suspects.add(attention_mistakes, chosen_with);
     suspects.add(model_mistakes, chosen_with);
+    if (prompt_length == 2) {
+      const std::vector<int> used = with_second_token_chosen({config, weights}, text.values());
+      suspects.list.push_back(
+          {"prompt-ignored", suspects.values.emplace_back(of_chosen(Model{config, weights}.logits_along(used, 2))),
+           "The model ran on its own choice, and not on the second token of the prompt. While the next position is "
+           "below prompt_length, embed the token that is already in device_tokens."});
+    }
   }
   if (function != std::string_view("fast_generate")) {
     suspects.list.push_back({"second-call", best_logits,
@@ -62,8 +79,9 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
   }
   suspects.list.push_back({"wrong-answer", best_logits,
                            "These are not the logits of the tokens that you chose. If you keep the best logit with "
-                           "atomicMax, reset it for every position, also in the prompt. Otherwise, compare the vectors "
-                           "after each step with those of your gpt2.cu."});
+                           "atomicMax, reset it for every position, also in the prompt. If you use tags, each position "
+                           "needs a new tag, which must not be the value that you cleared the workspace to. Otherwise, "
+                           "compare the vectors after each step with those of your gpt2.cu."});
   expect_near(best_logits, expected, tolerance, suspects.list);
   expect_best_choices(logits, tokens, 2 * logit_tolerance,
                       "The logit of your token is right, but it is not the highest. Check that every token of the "
@@ -101,7 +119,9 @@ EDGE(FastGeneration, OnlyNegativeLogits) {
 
 EDGE(FastGeneration, TheLastTokensOfTheVocabularyCanWin) { generates_fast({1, 64, 3, 9}, 1, 8); }
 EDGE(FastGeneration, TheWidestModel) { generates_fast({1, 768, 7, 3}, 1, 2); }
-EDGE(FastGeneration, ALongText) { generates_fast({1, 64, 30, 140}, 134, 6, Contents::leftovers); }
+
+// Too many positions for a tag of 8 bits, or for one thread each in a block of 256.
+EDGE(FastGeneration, ALongText) { generates_fast({1, 64, 30, 260}, 256, 4, Contents::leftovers); }
 
 LARGE(FastGeneration, TheLargestSizes) {
   generates_fast({12, 64, 65'536, 1024}, 1000, 24);
