@@ -62,10 +62,21 @@ std::optional<std::vector<Round>> read_rounds(const Log& log) {
   return rounds;
 }
 
+constexpr double longest_wait_ms = 0.1;
+
+/// Another program's turns on the GPU delay the peer's runs too, or only some of the answer's. Work in an untimed
+/// stream delays all of the answer's runs, and no others.
+bool is_shared(const Round& round) {
+  constexpr double turn_ms = 1;
+  if (round.peer.ms.empty()) return false;
+  const Times wait = summarise(round.answer.late_ms);
+  return summarise(round.peer.late_ms).high_ms > turn_ms || (wait.ms > longest_wait_ms && wait.low_ms < wait.ms / 4);
+}
+
 /// How long the device stayed busy after the answer's stream had finished, beyond what waiting for it always takes.
 double hidden_ms(const Round& round) {
   constexpr double noise_ms = 0.003;
-  constexpr double longest_wait_ms = 0.1;
+  if (is_shared(round)) return 0;
   const double usual = round.peer.ms.empty() ? longest_wait_ms : summarise(round.peer.late_ms).ms;
   return std::max(summarise(round.answer.late_ms).ms - usual - noise_ms, 0.0);
 }
@@ -105,6 +116,7 @@ std::string why_no_ratio(const Challenge& challenge, const Round& round) {
   if (round.peer.ms.empty())
     return fmt::format("{} is not installed, so there is nothing to compare with", challenge.peer);
   if (round.peer_alone.ms.empty()) return "the peer was never timed alone";
+  if (is_shared(round)) return "another program seems to be using the GPU, which changes the times. Try again later";
   const double beside = summarise(round.peer.ms).ms, alone = summarise(round.peer_alone.ms).ms;
   if (beside <= 1.25 * alone + 0.01) return "";
   return fmt::format("{} took {} ms alone but {} ms beside the answer, so something disturbed the GPU. Try again",

@@ -81,6 +81,26 @@ TEST(Judge, ChargesALittleUntimedWorkAndRefusesMore) {
   EXPECT_EQ(awarded({.ms = 1, .late_ms = 0.5}).status, grader::BonusStatus::refused);
 }
 
+TEST(Judge, DoesNotBlameTheAnswerForAnotherProgramOnTheGpu) {
+  const auto bonus_with_waits = [](const std::vector<double>& of_answer, const std::vector<double>& of_peer) {
+    std::string more;
+    for (std::size_t run = 0; run < 40; ++run) {
+      more += fmt::format("run\tanswer\t1\t{}\nrun\tpeer\t1\t{}\n", of_answer[run % of_answer.size()],
+                          of_peer[run % of_peer.size()]);
+    }
+    return awarded({.ms = 1, .more = more});
+  };
+  // The waits are those of an H200 beside a program with long kernels, with short ones, and with a few.
+  for (const grader::Bonus& bonus :
+       {bonus_with_waits({2.403}, {2.382}), bonus_with_waits({1.29, 1.29, 0.008}, {0.008})}) {
+    EXPECT_EQ(bonus.status, grader::BonusStatus::not_run);
+    EXPECT_PRED2(contains, bonus.summary, "another program");
+  }
+  const std::vector<double> rarely = {0.008, 0.008, 0.008, 0.008, 0.008, 0.008, 0.008, 2.3};
+  EXPECT_EQ(bonus_with_waits(rarely, rarely).points, 5);
+  EXPECT_EQ(bonus_with_waits({1.29}, rarely).status, grader::BonusStatus::refused);
+}
+
 TEST(Judge, SlowingThePeerEarnsNothing) {
   const grader::Bonus bonus = awarded({.peer_ms = 2});
   EXPECT_EQ(bonus.status, grader::BonusStatus::not_run);
