@@ -61,8 +61,11 @@ double extrapolate(const Replay& run, const Recorder& recorder, std::size_t resi
   const double sampled = work_of(sample, sample.size());
   double cycles_for_work = run.cycles / sampled;
   if (sample.size() >= 4 * resident) {  // enough waves to leave out the first and the last
-    cycles_for_work = (run.block_starts.back() - run.block_starts[2 * resident - 1]) / sampled *
-                      static_cast<double>(sample.size()) / static_cast<double>(sample.size() - 2 * resident);
+    const double usual =
+        sampled * static_cast<double>(sample.size() - 2 * resident) / static_cast<double>(sample.size());
+    // Unless those two have most of the work, as when the rest of the grid is idle.
+    if (2 * (work_of(sample, sample.size() - resident) - work_of(sample, resident)) > usual)
+      cycles_for_work = (run.block_starts.back() - run.block_starts[2 * resident - 1]) / usual;
   }
   const double cycles =
       std::max(run.longest_block, run.cycles + (totals.most_work_of_an_sm - sampled) * cycles_for_work);
