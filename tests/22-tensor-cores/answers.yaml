@@ -298,6 +298,7 @@ tasks:
       - name: every-lane-releases-the-stage
         edits: [{replace: "if (threadIdx.x % 32 == 0) signals.empty", with: "signals.empty"}]
         diagnosis: endless-loop
+        says: signals.empty
       - name: column-before-row
         edits:
           - {replace: "a, corner.y, step * depth,", with: "a, step * depth, corner.y,"}

@@ -1,5 +1,7 @@
 #include "simulator/checks/halts.hpp"
 
+#include <algorithm>
+
 #include "simulator/checks/describe.hpp"
 
 namespace cudalab::checks {
@@ -69,6 +71,11 @@ constexpr Wording kWordings[] = {
     {kind::invalid_launch, "cudaErrorLaunchFailure",
      "a kernel waits for its whole grid, but its launch is not cooperative", " called it here",
      "grid.sync() needs every block to be running. Launch the kernel with cudaLaunchCooperativeKernel."},
+    {kind::endless_loop, "cudaErrorLaunchTimeout",
+     "deadlock: threads wait for the other warps of their warpgroup, which must all run each wgmma",
+     " waits here forever",
+     "A warpgroup is the warps 0 to 3 of a block, or 4 to 7, and so on. A warp with another job, such as a producer, "
+     "must not be in a warpgroup that multiplies."},
 };
 
 }  // namespace
@@ -80,6 +87,12 @@ Finding explain_halt(const machine::Launch& launch, const machine::Halt& halt) {
       wording.message + halt.detail,
       wording.explanation,
       {at_site(launch, halt.site, describe_thread(launch.shape(), halt.block, halt.thread) + wording.note)}};
+  for (const machine::Halt& wait : halt.waits) {
+    const Location at =
+        at_site(launch, wait.site,
+                describe_thread(launch.shape(), wait.block, wait.thread) + " also waits, for " + wait.detail);
+    if (std::ranges::count(finding.locations, at.line, &Location::line) == 0) finding.locations.push_back(at);
+  }
   finding.error = wording.error;
   finding.fatal = true;
   return finding;

@@ -110,9 +110,8 @@ void Block::give_up() {
   launch_.tell(&Observer::on_stuck, *this, std::span<const Waiter>(waiters_));
   const Waiter& waiter = waiters_.front();
   const unsigned thread = waiter.warp->thread(first_lane(waiter.lanes));
-  if (barriers_in_use_ >> kNamedBarriers == 0) throw Halt{Halt::deadlock, waiter.site, number_, thread, {}};
-  throw Halt{Halt::endless_wait, waiter.site, number_, thread,
-             "the other warps of its warpgroup, which must all run each wgmma"};
+  const Halt::Cause cause = barriers_in_use_ >> kNamedBarriers == 0 ? Halt::deadlock : Halt::partial_warpgroup;
+  throw Halt{cause, waiter.site, number_, thread, {}};
 }
 
 Region* Block::add_shared_region(std::uint32_t number) {

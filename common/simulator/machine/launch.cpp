@@ -92,6 +92,7 @@ void Launch::run_blocks() {
 
 void Launch::report_livelock(std::span<Cluster* const> resident) const {
   std::optional<Halt> best;
+  std::vector<Halt> waits;
   for (const std::unique_ptr<Block>& block : resident.front()->blocks()) {
     for (Warp& warp : block->warps()) {
       for (const Path& path : warp.paths()) {
@@ -103,6 +104,7 @@ void Launch::report_livelock(std::span<Cluster* const> resident) const {
                   {}};
         if (path.state == Path::blocked) {
           halt = {Halt::endless_wait, path.waiting_site(), halt.block, halt.thread, warp.describe_wait(path)};
+          waits.push_back(halt);
         } else if (path.state != Path::yielded && !(path.state == Path::ready && warp.stalled())) {
           continue;
         }
@@ -111,6 +113,7 @@ void Launch::report_livelock(std::span<Cluster* const> resident) const {
       }
     }
   }
+  if (best) best->waits = std::move(waits);
   throw best.value_or(Halt{Halt::deadlock, kNoSite, resident.front()->blocks()[0]->number(), 0, {}});
 }
 

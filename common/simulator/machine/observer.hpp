@@ -93,12 +93,14 @@ struct Halt {
     misaligned_copy,
     absent_block,
     no_grid_barrier,
+    partial_warpgroup,
   };
   Cause cause;
   Site site = kNoSite;
   std::uint64_t block = 0;
   unsigned thread = 0;
   std::string detail;
+  std::vector<Halt> waits{};  ///< All those of a deadlock, since the mistake may be at any of them.
 };
 
 enum class FenceScope : std::uint8_t { block, device };
