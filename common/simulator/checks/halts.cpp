@@ -22,7 +22,8 @@ constexpr Wording kWordings[] = {
      "This may be an infinite loop. Check that the loop's condition becomes false in every thread. For example, a loop "
      "with a stride of 0 never ends."},
     {kind::endless_loop, "cudaErrorLaunchTimeout", "deadlock: every remaining thread is waiting", " waits here forever",
-     "No running thread can end this wait. Release every lock that you take. Never wait for another thread block that "
+     "No running thread can end this wait. Release every lock that you take, and set every flag that a thread waits "
+     "for. Never wait for another thread block that "
      "may not have started yet."},
     {kind::unsupported, "cudaErrorNotSupported", "the simulator does not support ", " got here",
      "This is a limit of the simulator, not a mistake in the program. Run it on a GPU."},
