@@ -165,8 +165,8 @@ tasks:
     card: h100
     oldest_card: gtx1080
     files:
-      [checkpoint.hpp, download.hpp, generation-demo.hpp, model.hpp, safetensors.hpp, text-demo.hpp,
-       tokenizer.hpp]
+      [block-reduce.cuh, checkpoint.hpp, download.hpp, generation-demo.hpp, model.hpp, safetensors.hpp,
+       text-demo.hpp, tokenizer.hpp]
     libraries: [yaml-cpp]
     functions:
       - size_t fast_generate_workspace(gpt2::Config config)
