@@ -51,6 +51,7 @@ TEST(Recordings, OfMemoryBoundKernelsArePredicted) { expect_agreement("memory", 
 TEST(Recordings, OfComputeBoundKernelsArePredicted) { expect_agreement("compute", "h200", 16, 0.15); }
 TEST(Recordings, OfTensorCoreKernelsArePredicted) { expect_agreement("tensor", "h200", 6, 0.20); }
 TEST(Recordings, OfKernelsThatWaitArePredicted) { expect_agreement("waiting", "h200", 10, 0.20); }
+TEST(Recordings, OfGridsWithIdleBlocksArePredicted) { expect_agreement("idle", "h100", 9, 0.15); }
 TEST(Recordings, OfTheCoursesKernelsArePredicted) { expect_agreement("course", "h200", 30, 0.20); }
 
 TEST(DeepRecordings, OfAnH100ArePredicted) {
