@@ -384,6 +384,9 @@ tasks:
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(1)"}]
         diagnosis: wrong-answer
         says: If you use tags
+      - name: a-part-of-the-vocabulary-skipped
+        edits: [{replace: "index += gridDim.x * warps", with: "index += 2 * gridDim.x * warps"}]
+        diagnosis: wrong-token
       - name: tag-of-more-than-8-bits
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(position + 1)"}]
         diagnosis: endless-loop

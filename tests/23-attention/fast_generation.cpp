@@ -114,7 +114,15 @@ EDGE(FastGeneration, OnlyNegativeLogits) {
   all[weights.final_norm().bias - all.data()] = 8;
   for (int token = 0; token < config.vocabulary; ++token)
     all[weights.token_embedding() - all.data() + token * config.width] = -1;
-  generates_fast(config, all, 1, 4, Contents::leftovers);
+  generates_fast(config, all, 1, 2, Contents::leftovers);
+  // Each of these tokens then wins, so an answer that skips a part of the vocabulary fails with every seed.
+  for (const auto& [token, element] : {std::pair{700, -0.25f}, {1099, -0.125f}}) {
+    const auto row =
+        std::span(all).subspan(weights.token_embedding() - all.data() + token * config.width, config.width);
+    std::ranges::fill(row, 0);
+    row[0] = element;
+    generates_fast(config, all, 1, 1, Contents::leftovers);
+  }
 }
 
 EDGE(FastGeneration, TheLastTokensOfTheVocabularyCanWin) { generates_fast({1, 64, 3, 9}, 1, 8); }
