@@ -184,7 +184,8 @@ SweepJudgement judge_sweep(const Challenge& challenge, const Log& log) {
     const SweepPoint& point = challenge.sweep[index];
     const auto stop = [&](Judgement fault) {
       fault.why = fmt::format("with {}, {}", point.shape, fault.why);
-      return SweepJudgement{sweep.timings, sweep.too_large, std::move(fault)};
+      sweep.fault = std::move(fault);
+      return sweep;
     };
     if (sweep.fault && index + 1 == parts.size()) return stop(*sweep.fault);
     if (parts[index].first("too-large") != nullptr) {
@@ -195,6 +196,10 @@ SweepJudgement judge_sweep(const Challenge& challenge, const Log& log) {
     if (!rounds) return stop(refusal("the log of its runs was damaged"));
     Timing timing = timing_of(challenge, rounds->front());
     if (std::string why = why_impossible(rounds->front(), timing); !why.empty()) return stop(refusal(std::move(why)));
+    if (is_shared(rounds->front())) {
+      sweep.disturbed.push_back(point.shape);
+      continue;
+    }
     timing.kind = point.kind;
     timing.shape = point.shape;
     sweep.timings.push_back(std::move(timing));

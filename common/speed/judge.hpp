@@ -25,6 +25,7 @@ Judgement judge(const Challenge& challenge, const Log& log);
 struct SweepJudgement {
   std::vector<Timing> timings{};
   std::vector<std::string> too_large{};  ///< The shapes that do not fit in the card's memory.
+  std::vector<std::string> disturbed{};  ///< The shapes whose runs took turns with another program's.
   std::optional<Judgement> fault{};
 };
 

@@ -128,6 +128,8 @@ std::string BenchSession::sweep(const Contest& contest, const Entrant& entrant, 
   for (const Timing& timing : found.timings) text += render_sweep_point(results.sweep.emplace_back(timing));
   if (!found.too_large.empty())
     text += omit(id, "the GPU has too little free memory for " + join(found.too_large, "; "), style);
+  if (!found.disturbed.empty())
+    text += omit(id, "another program seemed to be using the GPU during " + join(found.disturbed, "; "), style);
   if (found.fault) return text + omit(id, *found.fault, style);
   const std::optional<SpeedRange> range = results.speed_range(challenge.task.id());
   return range ? text + render_speed_range(*range, style) : text;

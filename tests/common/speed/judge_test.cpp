@@ -173,6 +173,16 @@ TEST(Sweep, NamesEachPointAsTheManifestDoes) {
   EXPECT_EQ(sweep.timings[0].speed(), 0.25);
 }
 
+TEST(Sweep, LeavesOutAPointThatAnotherProgramDisturbed) {
+  std::string turns;
+  for (int run = 0; run < 40; ++run) turns += "run\tanswer\t1\t2.403\nrun\tpeer\t1\t2.382\n";
+  const speed::SweepJudgement sweep = swept(point({.more = turns}) + point({}) + "done\n");
+  EXPECT_FALSE(sweep.fault);
+  EXPECT_EQ(sweep.disturbed, std::vector<std::string>{"many"});
+  ASSERT_EQ(sweep.timings.size(), 1);
+  EXPECT_EQ(sweep.timings[0].shape, "all equal");
+}
+
 TEST(Sweep, KeepsThePointsBeforeOneThatFails) {
   for (const std::string& end :
        {point({.more = "wrong\tanswer\tbad\n"}) + "done\n", point({.ms = 0.4}) + "done\n", point({})}) {
