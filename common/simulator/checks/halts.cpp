@@ -23,8 +23,7 @@ constexpr Wording kWordings[] = {
      "with a stride of 0 never ends."},
     {kind::endless_loop, "cudaErrorLaunchTimeout", "deadlock: every remaining thread is waiting", " waits here forever",
      "No running thread can end this wait. Release every lock that you take, and set every flag that a thread waits "
-     "for. Never wait for another thread block that "
-     "may not have started yet."},
+     "for. Never wait for another thread block that may not have started yet."},
     {kind::unsupported, "cudaErrorNotSupported", "the simulator does not support ", " got here",
      "This is a limit of the simulator, not a mistake in the program. Run it on a GPU."},
     {kind::bad_api_call, "cudaErrorIllegalAddress", "a kernel used a handle that is not ", " used it",
@@ -92,7 +91,8 @@ Finding explain_halt(const machine::Launch& launch, const machine::Halt& halt) {
     const Location at =
         at_site(launch, wait.site,
                 describe_thread(launch.shape(), wait.block, wait.thread) + " also waits, for " + wait.detail);
-    if (std::ranges::count(finding.locations, at.line, &Location::line) == 0) finding.locations.push_back(at);
+    const auto is_same_line = [&](const Location& shown) { return shown.file == at.file && shown.line == at.line; };
+    if (std::ranges::none_of(finding.locations, is_same_line)) finding.locations.push_back(at);
   }
   finding.error = wording.error;
   finding.fatal = true;
