@@ -21,10 +21,12 @@ std::pair<Run, Array<half>> attend(Inputs& in, const Setup& setup) {
 }
 
 /// Fails with the first part of the kernel that is wrong. Each input makes the later parts have no effect.
-void fail_with_wrong_part(const Inputs& in, Setup setup) {
-  const auto try_on = [&](Inputs simpler, const char* about, const char* kind, const char* explanation) {
-    setup.about = about;
-    const Array<half> out = attend(simpler, setup).second;
+void fail_with_wrong_part(const Inputs& in, const Setup& setup) {
+  const auto try_on = [&](Inputs simpler, std::string_view change, const char* kind, const char* explanation) {
+    Setup changed = setup;
+    if (!setup.about.empty() && !change.empty()) changed.about += ", ";
+    changed.about += change;
+    const Array<half> out = attend(simpler, changed).second;
     expect_near(out, attention(simpler), {.absolute = half_error}, {{kind, out, explanation}});
   };
   Inputs simpler = in;

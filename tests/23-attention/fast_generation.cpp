@@ -9,6 +9,9 @@ namespace {
 
 constexpr double logit_tolerance = 0.03;
 
+/// With two, the adapter first generates another text in the same workspace.
+enum class Calls { one, two };
+
 Array<std::uint8_t> workspace_of(Config config, Contents contents) {
   const auto bytes = call({.about = describe(config)}, "fast_generate_workspace", config).returned<std::size_t>();
   const std::size_t most = std::size_t{8} * config.layers * config.context * config.width + (1 << 24);
@@ -26,7 +29,7 @@ std::vector<int> with_second_token_chosen(Model model, std::vector<int> text) {
 }
 
 void generates_fast(Config config, std::vector<float> weights, int prompt_length, int count, Contents contents,
-                    const char* function = "fast_generate") {
+                    Calls calls = Calls::one) {
   const auto workspace = workspace_of(config, contents);
   const std::vector<__half> halves(weights.begin(), weights.end());
   weights.assign(halves.begin(), halves.end());
@@ -37,6 +40,7 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
   const auto best_logits = output<float>(Memory::device, count);
   // With a block on every SM, each token needs millions of instructions, even for the smallest model.
   const bool is_long = prompt_length + count > 100;
+  const char* function = calls == Calls::one ? "fast_generate" : "fast_generate_after_another_text";
   const Run run = call(
       {.about = describe(config), .budget = is_long ? 1'600'000'000U : 400'000'000U, .seconds = is_long ? 180 : 60},
       function, config, input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
@@ -72,7 +76,7 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
            "below prompt_length, embed the token that is already in device_tokens."});
     }
   }
-  if (function != std::string_view("fast_generate")) {
+  if (calls == Calls::two) {
     suspects.list.push_back({"second-call", best_logits,
                              "The test called fast_generate twice with one workspace, and the second result is wrong. "
                              "Reset every counter, flag and tag in the workspace at the start of every call."});
@@ -99,7 +103,7 @@ ORDINARY(FastGeneration, TwoLayersAndTwoHeads) { generates_fast(tiny, 2, 6); }
 
 EDGE(FastGeneration, AWorkspaceThatAnEarlierCallHasUsed) {
   constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 3};
-  generates_fast(config, random_weights(config), 1, 2, Contents::leftovers, "fast_generate_after_another_text");
+  generates_fast(config, random_weights(config), 1, 2, Contents::leftovers, Calls::two);
 }
 
 EDGE(FastGeneration, NoNewTokens) { generates_fast(narrow, 3, 0); }

@@ -38,17 +38,6 @@ enum class Flaw {
   first_layer_each_time,
 };
 
-inline Vector normalized(gpt2::Norm<float> norm, Vector x, double divisor) {
-  const double mean = std::reduce(x.begin(), x.end()) / x.size();
-  for (double& element : x) element -= mean;
-  const double deviation =
-      std::sqrt(std::inner_product(x.begin(), x.end(), x.begin(), 0.0) / divisor + gpt2::norm_epsilon);
-  for (std::size_t i = 0; i < x.size(); ++i) x[i] = x[i] / deviation * norm.gain[i] + norm.bias[i];
-  return x;
-}
-
-inline Vector normalized(gpt2::Norm<float> norm, const Vector& x) { return normalized(norm, x, x.size()); }
-
 /// On plain pointers, because autograders are not optimised, and iterators would make the large tests slow.
 template <class T>
 double dot(const double* a, const T* b, int n) {
@@ -56,6 +45,17 @@ double dot(const double* a, const T* b, int n) {
   for (const double* end = a + n; a != end; ++a, ++b) sum += *a * *b;
   return sum;
 }
+
+inline Vector normalized(gpt2::Norm<float> norm, Vector x, double divisor) {
+  const double mean = std::reduce(x.begin(), x.end()) / x.size();
+  for (double& element : x) element -= mean;
+  const double deviation =
+      std::sqrt(dot(x.data(), x.data(), static_cast<int>(x.size())) / divisor + gpt2::norm_epsilon);
+  for (std::size_t i = 0; i < x.size(); ++i) x[i] = x[i] / deviation * norm.gain[i] + norm.bias[i];
+  return x;
+}
+
+inline Vector normalized(gpt2::Norm<float> norm, const Vector& x) { return normalized(norm, x, x.size()); }
 
 inline Vector product(gpt2::Linear<float> linear, const Vector& x) {
   Vector y(linear.rows);
