@@ -390,6 +390,12 @@ tasks:
       - name: tag-of-more-than-8-bits
         edits: [{replace: "tag(position % tag_bits + 1)", with: "tag(position + 1)"}]
         diagnosis: endless-loop
+      - name: idle-blocks-left-behind-in-the-prompt
+        edits:
+          - {replace: "{multiprocessors, config.width / 4, threads}", with: "{multiprocessors, threads}"}
+          - {replace: "best = pass.grid_max(best,", with: "__syncthreads();\n    if (is_new) best = pass.grid_max(best,"}
+        diagnosis: endless-loop
+        says: Any block can be slow
       - name: own-choice-in-place-of-the-prompt
         edits:
           - {replace: "if (is_new) {", with: "{"}

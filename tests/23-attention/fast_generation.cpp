@@ -9,8 +9,11 @@ namespace {
 
 constexpr double logit_tolerance = 0.03;
 
-/// With two, the adapter first generates another text in the same workspace.
-enum class Calls { one, two };
+enum class Trial {
+  plain,
+  second_call,  ///< The adapter first generates another text in the same workspace.
+  late_block,
+};
 
 Array<std::uint8_t> workspace_of(Config config, Contents contents) {
   const auto bytes = call({.about = describe(config)}, "fast_generate_workspace", config).returned<std::size_t>();
@@ -29,7 +32,7 @@ std::vector<int> with_second_token_chosen(Model model, std::vector<int> text) {
 }
 
 void generates_fast(Config config, std::vector<float> weights, int prompt_length, int count, Contents contents,
-                    Calls calls = Calls::one) {
+                    Trial trial = Trial::plain) {
   const auto workspace = workspace_of(config, contents);
   const std::vector<__half> halves(weights.begin(), weights.end());
   weights.assign(halves.begin(), halves.end());
@@ -40,10 +43,15 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
   const auto best_logits = output<float>(Memory::device, count);
   // With a block on every SM, each token needs millions of instructions, even for the smallest model.
   const bool is_long = prompt_length + count > 100;
-  const char* function = calls == Calls::one ? "fast_generate" : "fast_generate_after_another_text";
-  const Run run = call(
-      {.about = describe(config), .budget = is_long ? 1'600'000'000U : 400'000'000U, .seconds = is_long ? 180 : 60},
-      function, config, input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
+  Setup setup = {
+      .about = describe(config), .budget = is_long ? 1'600'000'000U : 400'000'000U, .seconds = is_long ? 180 : 60};
+  if (trial == Trial::late_block) {
+    setup.about += ", with its blocks in another order, and one of them late";
+    setup.schedule = 1;
+  }
+  const char* function = trial == Trial::second_call ? "fast_generate_after_another_text" : "fast_generate";
+  const Run run =
+      call(setup, function, config, input(Memory::device, halves), text, prompt_length, count, best_logits, workspace);
 
   expect(std::equal(before.begin(), before.begin() + prompt_length, text.data()), "prompt-changed",
          "changed the prompt in `device_tokens`", "The new tokens start at index prompt_length.");
@@ -76,7 +84,7 @@ void generates_fast(Config config, std::vector<float> weights, int prompt_length
            "below prompt_length, embed the token that is already in device_tokens."});
     }
   }
-  if (calls == Calls::two) {
+  if (trial == Trial::second_call) {
     suspects.list.push_back({"second-call", best_logits,
                              "The test called fast_generate twice with one workspace, and the second result is wrong. "
                              "Reset every counter, flag and tag in the workspace at the start of every call."});
@@ -103,7 +111,12 @@ ORDINARY(FastGeneration, TwoLayersAndTwoHeads) { generates_fast(tiny, 2, 6); }
 
 EDGE(FastGeneration, AWorkspaceThatAnEarlierCallHasUsed) {
   constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 3};
-  generates_fast(config, random_weights(config), 1, 2, Contents::leftovers, Calls::two);
+  generates_fast(config, random_weights(config), 1, 2, Contents::leftovers, Trial::second_call);
+}
+
+EDGE(FastGeneration, NoBlockIsLeftBehindInThePrompt) {
+  constexpr Config config = {.layers = 1, .width = 64, .vocabulary = 50, .context = 4};
+  generates_fast(config, random_weights(config), 3, 1, Contents::leftovers, Trial::late_block);
 }
 
 EDGE(FastGeneration, NoNewTokens) { generates_fast(narrow, 3, 0); }

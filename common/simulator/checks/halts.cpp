@@ -23,7 +23,7 @@ constexpr Wording kWordings[] = {
      "with a stride of 0 never ends."},
     {kind::endless_loop, "cudaErrorLaunchTimeout", "deadlock: every remaining thread is waiting", " waits here forever",
      "No running thread can end this wait. Release every lock that you take, and set every flag that a thread waits "
-     "for. Never wait for another thread block that may not have started yet."},
+     "for."},
     {kind::unsupported, "cudaErrorNotSupported", "the simulator does not support ", " got here",
      "This is a limit of the simulator, not a mistake in the program. Run it on a GPU."},
     {kind::bad_api_call, "cudaErrorIllegalAddress", "a kernel used a handle that is not ", " used it",
@@ -87,6 +87,12 @@ Finding explain_halt(const machine::Launch& launch, const machine::Halt& halt) {
       wording.message + halt.detail,
       wording.explanation,
       {at_site(launch, halt.site, describe_thread(launch.shape(), halt.block, halt.thread) + wording.note)}};
+  if (halt.cause == machine::Halt::deadlock) {
+    finding.explanation +=
+        launch.shape().cooperative
+            ? " Any block can be slow, so do not change a flag again until every block that needs it has read it."
+            : " Never wait for another thread block that may not have started yet.";
+  }
   for (const machine::Halt& wait : halt.waits) {
     const Location at =
         at_site(launch, wait.site,

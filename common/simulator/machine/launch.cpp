@@ -10,6 +10,7 @@ constexpr std::uint64_t kStepsAfterFault = 2'000'000;
 constexpr std::uint64_t kIdleStepsInDeadlock = 20'000'000;
 /// In each, every wait for an mbarrier times out.
 constexpr std::uint64_t kIdleRoundsInDeadlock = 20'000;
+constexpr std::uint64_t kIdleStepsBeforeLateBlock = kIdleStepsInDeadlock / 10;
 
 /// In clusters.
 unsigned most_resident(const LaunchShape& shape, const LaunchLimits& limits) {
@@ -67,11 +68,17 @@ void Launch::run_blocks() {
   const std::uint64_t count = shape_.grid.volume() / shape_.cluster.volume();
   const std::size_t most = most_resident(shape_, limits_);
   const std::size_t fewest = shape_.cooperative ? most : schedule_ ? schedule_->wave_size() : 1;
+  // One block starts only when the others cannot go on, which shows whether they wait for it where they must.
+  const bool one_is_late = shape_.cooperative && schedule_ && count > schedule_->wave_size();
   bool one_waits = false;
   std::uint64_t idle_rounds = 0;
   for (std::uint64_t started = 0; started < count || !resident.empty();) {
     const std::size_t wanted = std::clamp<std::size_t>(resident.size() + one_waits, fewest, most);
-    while (started < count && resident.size() < wanted) resident.push_back(&start_cluster(started++, vacant));
+    const bool others_go_on = !resident.empty() && idle_rounds == 0 && steps - last_change < kIdleStepsBeforeLateBlock;
+    // A waiting loop that keeps writing must not use up the budget.
+    const bool holds_last = one_is_late && (started == 0 || others_go_on) && steps < limits_.steps / 4;
+    while (started + holds_last < count && resident.size() < wanted)
+      resident.push_back(&start_cluster(started++, vacant));
     if (steps - last_change > kIdleStepsInDeadlock || idle_rounds > kIdleRoundsInDeadlock) report_livelock(resident);
     if (steps > limits_.steps) throw Halt{Halt::budget, 0, resident.back()->blocks()[0]->number(), 0, {}};
     if (schedule_) schedule_->shuffle(resident);

@@ -32,7 +32,7 @@ mad.wide.u32 %own, %thread, 4, %data;
     examiner_.written().record_transfer(region, 0, region.size);
     std::vector<Counts> by_site;
     machine::Kernel& kernel = *program_.kernel("k");
-    const machine::LaunchShape shape{{blocks}, {threads}};
+    const machine::LaunchShape shape{.grid = {blocks}, .block = {threads}, .cooperative = cooperative};
     timing::KernelCode& code = code_ ? *code_ : code_.emplace(kernel, timing::Resources{registers}, 90);
     timing::Recorder recorder = model_.record(code, kernel, shape);
     auto result = examiner_.run({kernel,
@@ -53,6 +53,7 @@ mad.wide.u32 %own, %thread, 4, %data;
 
   unsigned resident_blocks = 4;
   std::uint64_t schedule = 0;
+  bool cooperative = false;
   unsigned registers = 32;
   Counts counts;
   Profile profile;

@@ -55,6 +55,26 @@ TEST(Schedule, BlocksThatWaitForTheOneBeforeAllFinishHoweverFewAreResident) {
   }
 }
 
+TEST(Schedule, OneBlockOfACooperativeGridStartsWhenTheOthersOnlyWait) {
+  // Each block notes how many have finished their first 100 steps when it starts. Then it waits for all of them.
+  const std::string body = R"(
+      ld.volatile.global.u32 %r3, [%data]; st.global.u32 [%own+8], %r3; mov.u32 %r4, 0;
+      WORK: atom.global.add.u32 %r3, [%data+4], 1; add.u32 %r4, %r4, 1; setp.lt.u32 %p0, %r4, 100; @%p0 bra WORK;
+      atom.global.add.u32 %r3, [%data], 1;
+      WAIT: ld.volatile.global.u32 %r3, [%data]; setp.lt.u32 %p1, %r3, 12; @%p1 bra WAIT;)";
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    Bench bench(body);
+    bench.schedule = seed;
+    bench.resident_blocks = 12;
+    bench.cooperative = true;
+    Words words(12 + 2);
+    EXPECT_TRUE(bench.run(12, 1, words).findings.empty()) << "seed " << seed;
+    Words seen(words.begin() + 2, words.end());
+    std::ranges::sort(seen);
+    EXPECT_EQ(seen, (Words{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 11})) << "seed " << seed;
+  }
+}
+
 TEST(Schedule, AnUpdateIsLostBetweenALookAndAnExchangeButNotWithCompareAndSwap) {
   const auto increment = [](const char* store) {
     return fmt::format("AGAIN: ld.global.u32 %r3, [%data]; add.u32 %r4, %r3, 1; {}", store);
